@@ -1,0 +1,3 @@
+from annotation.models.suggestions import Suggestion
+
+__all__ = ["Suggestion"]

@@ -1,0 +1,20 @@
+from django.db import models
+
+from corpora.models import Target
+
+
+class Suggestion(models.Model):
+    """The step that a worker proposes for a candidate word, analysed in its target's place."""
+
+    target = models.ForeignKey(Target, models.CASCADE, related_name="suggestions")
+    word = models.TextField()
+    step = models.PositiveSmallIntegerField()
+    # As annotators read it: "noun, fem pl · synonym".
+    evidence = models.TextField()
+    lemma = models.TextField()
+    category = models.CharField(max_length=8)
+    # The wordnet that was asked, if the study had one.
+    wordnet = models.CharField(max_length=300, blank=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["target", "word"], name="one_suggestion")]

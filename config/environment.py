@@ -1,0 +1,87 @@
+"""Reads the environment's settings, and says how to mend a wrong one."""
+
+import os
+import secrets
+from pathlib import Path
+from typing import Any
+from urllib.parse import SplitResult, urlsplit
+
+import dj_database_url
+import platformdirs
+from filelock import FileLock
+
+from studies.errors import Refusal
+
+
+def home() -> Path:
+    folder = Path(os.environ.get("LACUNA_HOME") or platformdirs.user_data_dir("lacuna"))
+    try:
+        folder.expanduser().mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise Refusal(
+            f"Cannot make {folder}: {error.strerror}. Set LACUNA_HOME to a folder you can write to."
+        ) from error
+    return folder.expanduser().resolve()
+
+
+def secret_key(folder: Path) -> str:
+    path = folder / "secret-key"
+    try:
+        with FileLock(folder / "secret-key.lock"):
+            if not (path.exists() and path.read_text()):
+                path.touch(mode=0o600)
+                path.write_text(secrets.token_urlsafe(64))
+            return path.read_text()
+    except OSError as error:
+        raise Refusal(
+            f"Cannot use {path}: {error.strerror}. LACUNA_HOME needs write access and free space."
+        ) from error
+
+
+def database(folder: Path) -> dict[str, Any]:
+    url = os.environ.get("DATABASE_URL", "")
+    settings: dict[str, Any] = {
+        "ENGINE": "django.db.backends.sqlite3",
+        "NAME": str(folder / "lacuna.sqlite3"),
+    }
+    if url:
+        advice = "DATABASE_URL must look like postgres://user:password@host:5432/name."
+        if not url.startswith(("postgres://", "postgresql://", "sqlite://")):
+            raise Refusal(advice)
+        try:
+            settings = dict(dj_database_url.parse(url))
+        except ValueError:
+            raise Refusal(f"{advice} Percent-encode any symbol in the password.") from None
+    if settings["ENGINE"].endswith("sqlite3"):
+        settings["TEST"] = {"NAME": str(folder / "test.sqlite3")}
+        settings["OPTIONS"] = {
+            "transaction_mode": "IMMEDIATE",
+            "timeout": 60,
+            # FULL: an acknowledged judgement survives a power cut.
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+        }
+    return settings | {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
+
+
+def broker_url(folder: Path) -> str:
+    url = os.environ.get("BROKER_URL", "")
+    if url and not url.startswith(("redis://", "rediss://")):
+        raise Refusal("BROKER_URL must look like redis://host:6379/0.")
+    return url or f"sqlite:///{folder / 'broker.sqlite3'}"
+
+
+def public_url() -> SplitResult | None:
+    """The address at which an HTTPS proxy serves the site, if there is one."""
+    if not (text := os.environ.get("LACUNA_URL", "")):
+        return None
+    url = urlsplit(text)
+    if url.scheme != "https" or not url.hostname or url.path.strip("/"):
+        raise Refusal("LACUNA_URL must look like https://lacuna.example.org, with no path.")
+    return url
+
+
+def lease_seconds() -> int:
+    text = os.environ.get("LACUNA_LEASE_SECONDS", "60")
+    if not text.isdecimal() or int(text) < 2:
+        raise Refusal("LACUNA_LEASE_SECONDS must be a whole number, 2 or more.")
+    return int(text)

@@ -1,0 +1,29 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.conf import settings
+from django.core.management import BaseCommand, call_command
+
+from config import processes
+from studies import accounts
+from studies.models import User
+
+
+class Command(BaseCommand):
+    help = "Migrates, then runs the web server and the workers until Ctrl-C. The default command."
+    requires_system_checks = ()
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--port", type=int, default=8000)
+        parser.add_argument(
+            "--no-starter", action="store_true", help="Leave out the starter study."
+        )
+
+    def handle(self, *, port: int, no_starter: bool, **options: Any) -> None:
+        listener = processes.listen("127.0.0.1", port)
+        call_command("migrate", verbosity=0)
+        address = settings.PUBLIC_URL or f"http://127.0.0.1:{listener.getsockname()[1]}"
+        print(f"Lacuna is at {address}/", flush=True)
+        if not User.objects.exists():
+            print(f"Create the site's owner at {address}{accounts.owner_link()}", flush=True)
+        processes.supervise(listener)

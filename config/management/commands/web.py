@@ -1,0 +1,57 @@
+import os
+import signal
+from argparse import SUPPRESS, ArgumentParser
+from typing import Any
+
+from django.core.management import BaseCommand
+from django.db import connections
+from django.urls import get_resolver
+from gunicorn.app.base import BaseApplication
+
+from config import processes
+
+
+class Server(BaseApplication):
+    def __init__(self, **settings: Any) -> None:
+        self.settings = settings
+        super().__init__()
+
+    def load_config(self) -> None:
+        for name, value in self.settings.items():
+            self.cfg.set(name, value)
+
+    def load(self) -> Any:
+        from config.wsgi import application
+
+        # Before the fork, so that the processes share the views and start warm.
+        get_resolver().reverse_dict  # noqa: B018
+        connections.close_all()
+        return application
+
+
+class Command(BaseCommand):
+    help = "Runs the web server alone."
+    requires_system_checks = ()
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--host", default="127.0.0.1")
+        parser.add_argument("--port", type=int, default=8000)
+        parser.add_argument("--processes", type=int, default=2)
+        parser.add_argument("--fd", type=int, help=SUPPRESS)
+        parser.add_argument("--attached", action="store_true", help=SUPPRESS)
+
+    def handle(self, *, host: str, port: int, fd: int | None, **options: Any) -> None:
+        if options["attached"]:
+            processes.end_with_parent(signal.SIGTERM)
+        fd = fd or os.dup(processes.listen(host, port).detach())
+        Server(
+            bind=f"fd://{fd}",
+            workers=options["processes"],
+            worker_class="gthread",
+            threads=4,
+            preload_app=True,
+            timeout=120,
+            graceful_timeout=3,
+            loglevel="warning",
+            control_socket_disable=True,
+        ).run()

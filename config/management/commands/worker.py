@@ -1,0 +1,45 @@
+import signal
+import threading
+from argparse import SUPPRESS, ArgumentParser
+from typing import Any
+
+from celery.signals import setup_logging
+from django.core.management import BaseCommand
+
+from config import processes
+from config.celery import app
+from studies import tasks
+from studies.jobs import Queue, pulse
+
+
+class Command(BaseCommand):
+    help = "Runs one Celery worker. Start more, here or on other machines, to share the work."
+    requires_system_checks = ()
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument(
+            "--queue",
+            choices=[queue.value for queue in Queue],
+            help="Both by default. Only `predictions` works without the site's data folder.",
+        )
+        parser.add_argument("--attached", action="store_true", help=SUPPRESS)
+
+    def handle(self, *, queue: str | None, attached: bool, **options: Any) -> None:
+        if attached:
+            # Every job is safe to kill, and Ctrl-C should not wait for a download.
+            processes.end_with_parent(signal.SIGKILL)
+        queues = [queue] if queue else [queue.value for queue in Queue]
+        tasks.served_queues[:] = queues
+        pulse.beat(queues)
+        threading.Thread(target=pulse.keep_beating, args=[queues], daemon=True).start()
+        setup_logging.connect(lambda **_: None, weak=False)
+        app.Worker(
+            pool_cls="solo",
+            concurrency=1,
+            queues=queues,
+            quiet=True,
+            redirect_stdouts=False,
+            without_gossip=True,
+            without_heartbeat=True,
+            without_mingle=True,
+        ).start()

@@ -1,0 +1,86 @@
+"""Starts the web server and the workers as child processes, and keeps them running."""
+
+import logging
+import os
+import signal
+import socket
+import subprocess
+import sys
+import threading
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+
+from django.conf import settings
+
+from studies.errors import Refusal
+from studies.jobs import Queue, pulse
+
+log = logging.getLogger("lacuna")
+
+
+def listen(host: str, port: int) -> socket.socket:
+    try:
+        return socket.create_server((host, port), backlog=1024)
+    except (OSError, OverflowError) as error:
+        cause = os.strerror(error.errno or 0) if isinstance(error, OSError) else error
+        raise Refusal(
+            f"Cannot listen on {host}:{port} ({cause}). Choose another port with --port."
+        ) from error
+
+
+def end_with_parent(ending: signal.Signals) -> None:
+    """The parent holds our standard input open, so this works even if it is killed outright."""
+
+    def watch() -> None:
+        os.read(0, 1)
+        os.kill(os.getpid(), ending)
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
+@dataclass
+class Child:
+    arguments: list[str]
+    sockets: tuple[int, ...] = ()
+
+    def start(self) -> None:
+        self.process = subprocess.Popen(
+            [sys.executable, "-P", "-m", "config", *self.arguments, "--attached"],
+            env=os.environ | {"PYTHONPATH": str(settings.PACKAGE.parent)},
+            stdin=subprocess.PIPE,
+            pass_fds=self.sockets,
+            # Ctrl-C reaches only the parent, which ends its children in order.
+            start_new_session=True,
+        )
+
+    def stop(self, *, crashed: bool) -> None:
+        assert self.process.stdin
+        self.process.stdin.close()
+        with suppress(subprocess.TimeoutExpired):
+            self.process.wait(10)
+        with suppress(ProcessLookupError):
+            os.killpg(self.process.pid, signal.SIGKILL)
+        pulse.release(self.process.pid, crashed=crashed)
+
+
+def supervise(listener: socket.socket) -> None:
+    """Runs the site until Ctrl-C or SIGTERM."""
+    stopping = threading.Event()
+    for ending in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        signal.signal(ending, lambda *_: stopping.set())
+    children = [
+        Child(["web", "--fd", str(listener.fileno())], (listener.fileno(),)),
+        *(Child(["worker", "--queue", queue]) for queue in Queue),
+    ]
+    for child in children:
+        child.start()
+    while not stopping.wait(0.5):
+        for child in children:
+            if (code := child.process.poll()) is not None:
+                log.warning("%s ended with status %s: starting it again", child.arguments, code)
+                child.stop(crashed=True)
+                time.sleep(0.5)
+                child.start()
+    for child in reversed(children):
+        child.stop(crashed=False)

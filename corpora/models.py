@@ -1,0 +1,89 @@
+from django.db import models
+from django.utils import timezone
+
+from studies.models import Study
+
+
+class Order(models.TextChoices):
+    NON_CANONICAL = "non_canonical", "Non-canonical"
+    CANONICAL = "canonical", "Canonical"
+
+
+class Band(models.TextChoices):
+    HIGH = "high"
+    LOW = "low"
+    VERY_LOW = "very_low", "Very low"
+    RARE = "rare"
+
+
+def content_categories() -> list[str]:
+    return ["NOUN", "PROPN", "VERB", "ADJ", "ADV"]
+
+
+class SentenceSet(models.Model):
+    study = models.ForeignKey(Study, models.CASCADE, related_name="sets")
+    name = models.CharField(max_length=120)
+    credit = models.TextField(blank=True)
+    categories = models.JSONField(default=content_categories)
+    # What analysed its words, with the version, for a report's methods section.
+    tagger = models.CharField(max_length=300, blank=True)
+    # False until its first import is whole: nothing may be predicted before.
+    is_ready = models.BooleanField(default=False)
+    created_at = models.DateTimeField(default=timezone.now)
+    archived_at = models.DateTimeField(null=True)
+
+    @property
+    def work(self) -> str:
+        return f"set-{self.pk}"
+
+
+class Pair(models.Model):
+    sentence_set = models.ForeignKey(SentenceSet, models.CASCADE, related_name="pairs")
+    code = models.CharField(max_length=200)
+    position = models.PositiveIntegerField()
+    domain = models.CharField(max_length=200)
+    structures = models.JSONField(default=list)
+    extra = models.JSONField(default=dict)
+    # Its place in the set's seeded grading order, stratified by domain. Sort by (draw, position).
+    draw = models.FloatField()
+    retired_at = models.DateTimeField(null=True)
+
+
+class Variant(models.Model):
+    """The text never changes: an edit retires this row and its targets, and adds a revision."""
+
+    pair = models.ForeignKey(Pair, models.CASCADE, related_name="variants")
+    order = models.CharField(max_length=13, choices=Order)
+    revision = models.PositiveIntegerField(default=1)
+    text = models.TextField()
+    # Words, without punctuation.
+    tokens = models.PositiveIntegerField(default=0)
+    retired_at = models.DateTimeField(null=True)
+
+
+class TargetQuerySet(models.QuerySet["Target"]):
+    def current(self) -> "TargetQuerySet":
+        return self.filter(retired_at=None)
+
+
+class Target(models.Model):
+    """Never deleted or moved, since judgements point here. Unmasking a word retires it."""
+
+    sentence_set = models.ForeignKey(SentenceSet, models.CASCADE, related_name="targets")
+    variant = models.ForeignKey(Variant, models.CASCADE, related_name="targets")
+    # Offsets in code points: variant.text[start:end] == word.
+    start = models.PositiveIntegerField()
+    end = models.PositiveIntegerField()
+    word = models.TextField()
+    lemma = models.TextField()
+    # Universal Dependencies: NOUN, and Gender=Fem|Number=Plur.
+    category = models.CharField(max_length=8)
+    morphology = models.TextField(blank=True)
+    count = models.PositiveBigIntegerField(default=0)
+    band = models.CharField(max_length=8, choices=Band)
+    band_source = models.CharField(max_length=120)
+    # Set on both targets, or on neither.
+    twin = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")
+    retired_at = models.DateTimeField(null=True)
+
+    objects = TargetQuerySet.as_manager()

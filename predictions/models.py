@@ -1,0 +1,80 @@
+from django.db import models
+from django.utils import timezone
+
+from corpora.models import SentenceSet, Target
+
+
+class Run(models.Model):
+    class Mode(models.TextChoices):
+        SINGLE_MASK = "single_mask", "Single mask"
+        WHOLE_WORDS = "whole_words", "Whole words"
+
+    class Context(models.TextChoices):
+        SENTENCE = "sentence", "The sentence alone"
+        FIRST = "first", "The first N sentences"
+        SET = "set", "The whole set"
+
+    sentence_set = models.ForeignKey(SentenceSet, models.CASCADE, related_name="runs")
+    model = models.CharField(max_length=300)
+    model_label = models.CharField(max_length=120)
+    revision = models.CharField(max_length=80, blank=True)
+    mode = models.CharField(max_length=12, choices=Mode, default=Mode.SINGLE_MASK)
+    context = models.CharField(max_length=8, choices=Context, default=Context.SENTENCE)
+    context_sentences = models.PositiveIntegerField(null=True, blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    @property
+    def work(self) -> str:
+        return f"run-{self.pk}"
+
+    @property
+    def label(self) -> str:
+        """The model, with each setting that is not the default."""
+        parts = [self.model_label]
+        if self.mode == self.Mode.WHOLE_WORDS:
+            parts.append("whole words")
+        if self.context == self.Context.FIRST:
+            parts.append(f"first {self.context_sentences} sentences")
+        if self.context == self.Context.SET:
+            parts.append("whole set as context")
+        return ", ".join(parts)
+
+    def targets(self) -> models.QuerySet[Target]:
+        """What the run must predict to be complete."""
+        return Target.objects.current().filter(sentence_set=self.sentence_set_id)
+
+
+class Prediction(models.Model):
+    run = models.ForeignKey(Run, models.CASCADE, related_name="predictions")
+    target = models.ForeignKey(Target, models.CASCADE, related_name="predictions")
+    pieces = models.PositiveSmallIntegerField()
+    # The rank of the first identical candidate, if there is one.
+    hit_rank = models.PositiveSmallIntegerField(null=True)
+    # In bits.
+    surprisal = models.FloatField(null=True)
+    entropy = models.FloatField()
+    # The target's rank in the whole vocabulary, where it is one piece.
+    target_rank = models.PositiveIntegerField(null=True)
+    is_windowed = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["run", "target"], name="one_prediction")]
+
+
+class Candidate(models.Model):
+    class Kind(models.TextChoices):
+        WORD = "word"
+        IDENTICAL = "identical"
+        FRAGMENT = "fragment"
+        NO_WORD = "no_word", "Punctuation or unknown"
+
+    prediction = models.ForeignKey(Prediction, models.CASCADE, related_name="candidates")
+    rank = models.PositiveSmallIntegerField()
+    # Without ## or ▁.
+    text = models.TextField()
+    # `corpora.text.fold(text)`: with the target, the key of judgements and suggestions.
+    word = models.TextField()
+    # Only a WORD needs a person. The other kinds are settled by rule.
+    kind = models.CharField(max_length=9, choices=Kind)
+    probability = models.FloatField()
+    cosine = models.FloatField()

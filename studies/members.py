@@ -1,0 +1,81 @@
+"""Studies and who belongs to them."""
+
+from collections.abc import Collection
+
+from django.db import transaction
+from django.utils import timezone
+
+from studies import access, resources
+from studies.errors import Refusal
+from studies.models import Link, Membership, Role, Study, User
+from studies.signals import members_changed, study_created
+
+
+def may_create_studies(user: User) -> bool:
+    return user.is_owner or user.memberships.filter(is_admin=True, removed_at=None).exists()
+
+
+@transaction.atomic
+def create_study(creator: User | None, name: str, language: str, pipeline: str = "") -> Study:
+    pipeline = resources.choose(resources.PIPELINE, language, pipeline).name
+    study = Study.objects.create(name=name, language=language, pipeline=pipeline)
+    if creator:
+        join(study, creator, Role.values)
+    study_created.send(Study, study=study)
+    return study
+
+
+@transaction.atomic
+def update_study(study: Study, name: str | None = None, pipeline: str | None = None) -> None:
+    Study.touch(study.pk)
+    study.name = name or study.name
+    if pipeline and pipeline != study.pipeline:
+        study.pipeline = resources.choose(resources.PIPELINE, study.language, pipeline).name
+    study.save(update_fields=["name", "pipeline"])
+
+
+@transaction.atomic
+def join(study: Study, user: User, roles: Collection[str]) -> Membership:
+    """Adds roles to those that the user has. A removed member comes back to their own work."""
+    Study.touch(study.pk)
+    newcomer = {"name": user.username, "number": study.members.count() + 1}
+    member, _ = study.members.get_or_create(user=user, defaults=newcomer)
+    kept = [] if member.removed_at else member.roles
+    member.removed_at = None
+    _save_roles(member, [*kept, *roles])
+    return member
+
+
+@transaction.atomic
+def set_roles(member: Membership, roles: Collection[str]) -> None:
+    if not roles:
+        raise Refusal("A member needs at least one role. To end their access, remove them.")
+    Study.touch(member.study_id)
+    member.refresh_from_db()
+    _save_roles(member, roles)
+    _keep_an_admin(member)
+
+
+@transaction.atomic
+def remove(member: Membership) -> None:
+    """Ends the member's access at once. Their judgements stay."""
+    Study.touch(member.study_id)
+    member.removed_at = timezone.now()
+    _save_roles(member, member.roles)
+    _keep_an_admin(member)
+
+
+def _save_roles(member: Membership, roles: Collection[str]) -> None:
+    for role in Role:
+        setattr(member, f"is_{role}", role in roles)
+    member.has_seen_results |= any(role in roles for role in access.SEES_RESULTS)
+    member.save()
+    if member.removed_at or not member.is_admin:
+        # Or a former admin could let themselves back in.
+        Link.objects.filter(study=member.study_id, issued_by=member.user_id, used_at=None).delete()
+    members_changed.send(Membership, member=member)
+
+
+def _keep_an_admin(member: Membership) -> None:
+    if not Membership.objects.active().filter(study=member.study_id, is_admin=True).exists():
+        raise Refusal("A study needs an admin. Make someone else an admin first.")

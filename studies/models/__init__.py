@@ -1,0 +1,17 @@
+from studies.models.accounts import ApiToken, Link, User
+from studies.models.jobs import Job, Worker
+from studies.models.resources import Resource
+from studies.models.studies import Language, Membership, Role, Study
+
+__all__ = [
+    "ApiToken",
+    "Job",
+    "Language",
+    "Link",
+    "Membership",
+    "Resource",
+    "Role",
+    "Study",
+    "User",
+    "Worker",
+]

@@ -1,0 +1,39 @@
+from typing import Any
+
+from django import template
+
+from studies import jobs
+
+register = template.Library()
+
+
+@register.inclusion_tag("partials/progress.html", takes_context=True)
+def progress(context: template.Context, work: str | jobs.Status, label: str) -> dict[str, Any]:
+    """Live progress of a group of jobs, with Cancel and Retry. The page reloads when it ends."""
+    request = context["request"]
+    member = getattr(request, "member", None)
+    return {
+        "status": jobs.status(work) if isinstance(work, str) else work,
+        "label": label,
+        "may_control": member.is_admin if member else request.user.is_owner,
+    }
+
+
+@register.filter
+def duration(seconds: float) -> str:
+    if seconds < 60:
+        return f"{max(1, round(seconds))} s"
+    hours, minutes = divmod(round(seconds / 60), 60)
+    return f"{hours} h {minutes} min" if hours else f"{minutes} min"
+
+
+@register.filter
+def describe(status: jobs.Status) -> str:
+    if status.no_worker:
+        return "No worker is running, so this waits. Start Lacuna again, or run “lacuna worker”."
+    parts = [status.note or status.state.capitalize()]
+    if status.total:
+        parts.append(f"{status.done:,} of {status.total:,}")
+    if status.seconds_left is not None:
+        parts.append(f"about {duration(status.seconds_left)} left")
+    return " · ".join(parts)

@@ -1,0 +1,27 @@
+"""Loaded before Django's settings, to keep the tests away from any real data."""
+
+import atexit
+import os
+import shutil
+import sys
+import tempfile
+
+import platformdirs
+
+from tests import servers
+
+home = tempfile.mkdtemp(prefix="lacuna-tests-")
+atexit.register(shutil.rmtree, home, ignore_errors=True)
+os.environ.update(
+    LACUNA_HOME=home,
+    LACUNA_DOWNLOADS=platformdirs.user_cache_dir("lacuna-tests"),
+    LACUNA_URL="",
+    BROKER_URL="",
+    DATABASE_URL=servers.postgres().new_database() if "--postgres" in sys.argv else "",
+    # Playwright's event loop makes Django take test code for asynchronous.
+    DJANGO_ALLOW_ASYNC_UNSAFE="1",
+)
+
+
+def pytest_addoption(parser):
+    parser.addoption("--postgres", action="store_true", help="Run on PostgreSQL, not SQLite.")

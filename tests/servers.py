@@ -1,0 +1,101 @@
+"""Real PostgreSQL and Redis servers on loopback, from conda-forge."""
+
+import asyncio
+import atexit
+import functools
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import tempfile
+import time
+import uuid
+from pathlib import Path
+
+import psycopg
+import rattler
+from filelock import FileLock
+
+# PostgreSQL refuses to run as root, and another user cannot enter root's home.
+PREFIX = Path(tempfile.gettempdir()) / f"lacuna-test-servers-{os.getuid()}"
+USER = "nobody" if os.geteuid() == 0 else None
+
+
+def program(name):
+    async def install():
+        records = await rattler.solve(
+            ["conda-forge"],
+            ["postgresql", "redis-server"],
+            virtual_packages=rattler.VirtualPackage.detect(),
+        )
+        await rattler.install(records, PREFIX, show_progress=False)
+
+    with FileLock(f"{PREFIX}.lock"):
+        if not (PREFIX / "complete").exists():
+            asyncio.run(install())
+            (PREFIX / "complete").touch()
+    return PREFIX / "bin" / name
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+class Server:
+    def __init__(self):
+        self.port = free_port()
+        self.folder = tempfile.mkdtemp(prefix="lacuna-server-")
+        if USER:
+            shutil.chown(self.folder, USER)
+        self.options = {"user": USER, "cwd": self.folder, "stdout": subprocess.DEVNULL}
+        atexit.register(shutil.rmtree, self.folder, ignore_errors=True)
+        atexit.register(self.stop)
+
+    def start(self):
+        self.process = subprocess.Popen(self.command, **self.options, stderr=subprocess.DEVNULL)
+        for _ in range(600):
+            try:
+                return self.connect().close()
+            except (OSError, psycopg.OperationalError):
+                time.sleep(0.05)
+        raise TimeoutError(f"{self.command[0]} did not start")
+
+    def stop(self):
+        self.process.send_signal(signal.SIGINT)
+        self.process.wait()
+
+
+class Postgres(Server):
+    def __init__(self):
+        super().__init__()
+        initdb = [program("initdb"), "-D.", "-Ulacuna", "-Atrust", "-EUTF8", "--no-locale", "-N"]
+        subprocess.run(initdb, **self.options, check=True)
+        self.command = [program("postgres"), "-D.", "-F", "-h127.0.0.1", f"-p{self.port}", "-k", ""]
+        self.url = f"postgres://lacuna@127.0.0.1:{self.port}"
+        self.start()
+
+    def connect(self):
+        return psycopg.connect(f"{self.url}/postgres", autocommit=True)
+
+    def new_database(self):
+        name = f"lacuna_{uuid.uuid4().hex}"
+        with self.connect() as connection:
+            connection.execute(f"CREATE DATABASE {name}")
+        return f"{self.url}/{name}"
+
+
+class Redis(Server):
+    def __init__(self):
+        super().__init__()
+        self.command = [program("redis-server"), "--bind", "127.0.0.1", "--port", str(self.port)]
+        self.command += ["--save", ""]
+        self.url = f"redis://127.0.0.1:{self.port}/0"
+        self.start()
+
+    def connect(self):
+        return socket.create_connection(("127.0.0.1", self.port))
+
+
+postgres = functools.cache(Postgres)
