@@ -43,6 +43,7 @@ class Installation:
             "DATABASE_URL": "",
             "BROKER_URL": "",
             "LACUNA_URL": "",
+            "LACUNA_DOWNLOAD_WORDNETS": "0",
             **environment,
         }
         self.processes: list[subprocess.Popen[bytes]] = []
@@ -91,7 +92,7 @@ class Installation:
         def address() -> re.Match[str] | None:
             if process.poll() is not None:
                 raise RuntimeError(self.log.read_text())
-            return re.search(r"Lacuna is at (\S+)/", self.log.read_text())
+            return re.search(r"Lacuna is at (\S+)/ ", self.log.read_text())
 
         self.url = wait_for(address, step=0.02)[1]
         requests.get(f"{self.url}/healthz", timeout=60).raise_for_status()

@@ -3,18 +3,19 @@
 import os
 import sys
 
-from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 
-from studies.errors import Refusal
+from studies.errors import explain
 
 
 def manage(arguments: list[str] | None = None) -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
     try:
         execute_from_command_line(arguments)
-    except (Refusal, ImproperlyConfigured) as error:
-        sys.exit(f"lacuna: {error}")
+    except Exception as error:
+        if refusal := explain(error):
+            sys.exit(f"lacuna: {refusal}")
+        raise
 
 
 def main() -> None:

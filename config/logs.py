@@ -4,8 +4,11 @@ import re
 SECRETS = re.compile(r"(?<=/link/)[\w-]+|(?<=://)[^/\s@]*:[^/\s@]+(?=@)")
 
 
-class SecretlessFormatter(logging.Formatter):
+def without_secrets(text: str) -> str:
     """Blanks the tokens of one-time links and the credentials in URLs."""
+    return SECRETS.sub("***", text)
 
+
+class SecretlessFormatter(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
-        return SECRETS.sub("***", super().format(record))
+        return without_secrets(super().format(record))

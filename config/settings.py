@@ -133,6 +133,7 @@ SPECTACULAR_SETTINGS = {
     "TITLE": "Lacuna",
     "VERSION": "1",
     "COMPONENT_SPLIT_REQUEST": True,
+    "POSTPROCESSING_HOOKS": ["config.api_reference.document_errors"],
 }
 
 LOGGING = {

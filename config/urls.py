@@ -1,7 +1,8 @@
 from django.db import connection
 from django.http import HttpRequest, HttpResponse
 from django.urls import include, path
-from drf_spectacular.views import SpectacularJSONAPIView
+
+from config import api_reference
 
 APPS = ["studies", "corpora", "predictions", "semantics", "annotation", "reports", "workflows"]
 
@@ -13,6 +14,7 @@ def healthz(request: HttpRequest) -> HttpResponse:
 
 urlpatterns = [
     path("healthz", healthz, name="healthz"),
-    path("api/schema/", SpectacularJSONAPIView.as_view(), name="api_schema"),
+    path("api/", api_reference.page, name="api_reference"),
+    path("api/schema/", api_reference.as_json, name="api_schema"),
     *(path("", include(f"{app}.urls")) for app in APPS),
 ]

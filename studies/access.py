@@ -6,6 +6,7 @@ from typing import Any
 
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404
 
@@ -27,10 +28,13 @@ def require(member: Membership, roles: Collection[Role]) -> None:
         raise PermissionDenied(f"This needs the {' or '.join(roles)} role in this study.")
 
 
+def memberships(user: User) -> QuerySet[Membership]:
+    return Membership.objects.active().filter(user=user).select_related("study")
+
+
 def membership(user: User, study_id: int, roles: Collection[Role] = ANY_ROLE) -> Membership:
     """404 for anyone outside the study, 403 for a member with none of `roles`."""
-    members = Membership.objects.active().select_related("study")
-    member = get_object_or_404(members, user=user, study_id=study_id)
+    member = get_object_or_404(memberships(user), study_id=study_id)
     require(member, roles)
     return member
 

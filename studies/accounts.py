@@ -52,6 +52,15 @@ def open_links() -> QuerySet[Link]:
     )
 
 
+def invitations(study: Study) -> QuerySet[Link]:
+    return open_links().filter(study=study).order_by("pk")
+
+
+def resets() -> QuerySet[Link]:
+    log_entries = Link.objects.filter(kind=Link.Kind.RESET).order_by("-pk")
+    return log_entries.select_related("account", "issued_by")
+
+
 def find_link(token: str) -> Link:
     if link := open_links().filter(digest=tokens.digest(token)).first():
         return link
@@ -96,6 +105,8 @@ def use_link(link: Link, user: User) -> None:
     if not open_links().filter(pk=link.pk).update(used_at=timezone.now()):
         raise DeadLink
     user.is_owner |= link.kind == Link.Kind.OWNER
+    if User.objects.filter(username=user.username).exclude(pk=user.pk).exists():
+        raise Refusal("Someone has just taken that username. Go back and choose another.")
     user.save()
     lift_lockout(username=user.username)
     if link.study:

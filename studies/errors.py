@@ -33,5 +33,5 @@ def explain(error: BaseException) -> Refusal | None:
         or getattr(cause, "sqlite_errorcode", None) == sqlite3.SQLITE_FULL
         or getattr(cause, "sqlstate", None) == "53100"
     ):
-        return DiskFull("The server's disk is full, so this was not saved. Free space and retry.")
+        return DiskFull("The disk is full, so this was not saved. Free space and retry.")
     return None

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 
+from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.utils import timezone
 
@@ -15,8 +16,15 @@ def may_create_studies(user: User) -> bool:
     return user.is_owner or user.memberships.filter(is_admin=True, removed_at=None).exists()
 
 
+def require_may_create_studies(user: User) -> None:
+    if not may_create_studies(user):
+        raise PermissionDenied("Only the site's owner and the admins of a study can add a study.")
+
+
 @transaction.atomic
 def create_study(creator: User | None, name: str, language: str, pipeline: str = "") -> Study:
+    if creator:
+        require_may_create_studies(creator)
     pipeline = resources.choose(resources.PIPELINE, language, pipeline).name
     study = Study.objects.create(name=name, language=language, pipeline=pipeline)
     if creator:
@@ -48,7 +56,7 @@ def join(study: Study, user: User, roles: Collection[str]) -> Membership:
 
 @transaction.atomic
 def set_roles(member: Membership, roles: Collection[str]) -> None:
-    if not roles:
+    if not set(roles) & set(Role):
         raise Refusal("A member needs at least one role. To end their access, remove them.")
     Study.touch(member.study_id)
     member.refresh_from_db()

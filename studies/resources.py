@@ -23,11 +23,15 @@ BUILT_IN = [
 ]
 
 
+def everything() -> list[Resource]:
+    return [*BUILT_IN, *Resource.objects.all()]
+
+
 def available(kind: Resource.Kind, language: str) -> list[Resource]:
     """What a study in this language may choose from, the default first."""
     return [
         resource
-        for resource in [*BUILT_IN, *Resource.objects.filter(kind=kind)]
+        for resource in everything()
         if resource.kind == kind and resource.language in (language, "")
     ]
 

@@ -17,6 +17,7 @@ os.environ.update(
     LACUNA_DOWNLOADS=platformdirs.user_cache_dir("lacuna-tests"),
     LACUNA_URL="",
     BROKER_URL="",
+    LACUNA_DOWNLOAD_WORDNETS="0",
     DATABASE_URL=servers.postgres().new_database() if "--postgres" in sys.argv else "",
     # Playwright's event loop makes Django take test code for asynchronous.
     DJANGO_ALLOW_ASYNC_UNSAFE="1",

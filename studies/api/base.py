@@ -1,9 +1,11 @@
 from collections.abc import Collection
 from typing import Any
 
+from rest_framework import mixins
 from rest_framework.generics import GenericAPIView
 from rest_framework.permissions import SAFE_METHODS
 from rest_framework.request import Request
+from rest_framework.response import Response
 
 from studies import access
 from studies.models import Membership, Role
@@ -35,3 +37,13 @@ class OwnerEndpoint(Endpoint):
     def check_permissions(self, request: Request) -> None:
         super().check_permissions(request)
         access.require_owner(access.signed_in(request))
+
+
+class Listing(mixins.ListModelMixin):
+    def get(self, request: Request, **parts: Any) -> Response:
+        return self.list(request)
+
+
+class Deleting(mixins.DestroyModelMixin):
+    def delete(self, request: Request, **parts: Any) -> Response:
+        return self.destroy(request)

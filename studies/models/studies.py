@@ -1,4 +1,5 @@
 import secrets
+from datetime import datetime, timedelta
 
 from django.db import models
 from django.utils import timezone
@@ -22,6 +23,8 @@ def new_seed() -> int:
 
 
 class Study(models.Model):
+    RESTORABLE_FOR = timedelta(days=30)
+
     name = models.CharField(max_length=120)
     language = models.CharField(max_length=2, choices=Language, default=Language.ITALIAN)
     pipeline = models.CharField("spaCy pipeline", max_length=300)
@@ -30,6 +33,10 @@ class Study(models.Model):
     data_version = models.PositiveBigIntegerField(default=0)
     created_at = models.DateTimeField(default=timezone.now)
     deleted_at = models.DateTimeField(null=True)
+
+    @property
+    def erased_at(self) -> datetime | None:
+        return self.deleted_at + self.RESTORABLE_FOR if self.deleted_at else None
 
     @staticmethod
     def touch(study_id: int) -> None:

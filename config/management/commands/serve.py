@@ -2,9 +2,9 @@ from argparse import ArgumentParser
 from typing import Any
 
 from django.conf import settings
-from django.core.management import BaseCommand, call_command
+from django.core.management import BaseCommand
 
-from config import processes
+from config import processes, startup
 from studies import accounts
 from studies.models import User
 
@@ -20,10 +20,14 @@ class Command(BaseCommand):
         )
 
     def handle(self, *, port: int, no_starter: bool, **options: Any) -> None:
-        listener = processes.listen("127.0.0.1", port)
-        call_command("migrate", verbosity=0)
-        address = settings.PUBLIC_URL or f"http://127.0.0.1:{listener.getsockname()[1]}"
-        print(f"Lacuna is at {address}/", flush=True)
-        if not User.objects.exists():
-            print(f"Create the site's owner at {address}{accounts.owner_link()}", flush=True)
-        processes.supervise(listener)
+        with startup.lock_home(), processes.listen("127.0.0.1", port) as listener:
+            startup.check_database()
+            startup.check_broker()
+            startup.migrate()
+            address = settings.PUBLIC_URL or f"http://127.0.0.1:{listener.getsockname()[1]}"
+            print(
+                f"Lacuna is at {address}/ (data in {settings.HOME}). Ctrl-C stops it.", flush=True
+            )
+            if not User.objects.exists():
+                print(f"Create the site's owner at {address}{accounts.owner_link()}", flush=True)
+            processes.supervise(listener)

@@ -8,7 +8,7 @@ from django.db import connections
 from django.urls import get_resolver
 from gunicorn.app.base import BaseApplication
 
-from config import processes
+from config import processes, startup
 
 
 class Server(BaseApplication):
@@ -43,6 +43,8 @@ class Command(BaseCommand):
     def handle(self, *, host: str, port: int, fd: int | None, **options: Any) -> None:
         if options["attached"]:
             processes.end_with_parent(signal.SIGTERM)
+        else:
+            startup.check_ready()
         fd = fd or os.dup(processes.listen(host, port).detach())
         Server(
             bind=f"fd://{fd}",

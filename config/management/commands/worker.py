@@ -6,7 +6,7 @@ from typing import Any
 from celery.signals import setup_logging
 from django.core.management import BaseCommand
 
-from config import processes
+from config import processes, startup
 from config.celery import app
 from studies import tasks
 from studies.jobs import Queue, pulse
@@ -28,6 +28,8 @@ class Command(BaseCommand):
         if attached:
             # Every job is safe to kill, and Ctrl-C should not wait for a download.
             processes.end_with_parent(signal.SIGKILL)
+        else:
+            startup.check_ready()
         queues = [queue] if queue else [queue.value for queue in Queue]
         tasks.served_queues[:] = queues
         pulse.beat(queues)

@@ -1,0 +1,90 @@
+from typing import Any
+
+from django.db.models import QuerySet
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from studies import accounts, members
+from studies.api.base import Deleting, Listing, StudyEndpoint
+from studies.models import Link, Membership, Role
+
+
+def roles_field() -> serializers.ListField:
+    return serializers.ListField(child=serializers.ChoiceField(Role.choices), min_length=1)
+
+
+class MemberSerializer(serializers.ModelSerializer[Membership]):
+    roles = roles_field()
+
+    class Meta:
+        model = Membership
+        fields = ["id", "name", "roles", "joined_at", "removed_at"]
+        read_only_fields = ["name", "joined_at", "removed_at"]
+
+
+class InvitationSerializer(serializers.ModelSerializer[Link]):
+    roles = roles_field()
+
+    class Meta:
+        model = Link
+        fields = ["id", "roles", "note", "expires_at"]
+        read_only_fields = ["expires_at"]
+
+
+class NewLinkSerializer(serializers.Serializer[Any]):
+    id = serializers.IntegerField()
+    url = serializers.CharField(help_text="Shown only here.")
+    expires_at = serializers.DateTimeField()
+
+
+def new_link(request: Request, link: Link, path: str) -> Response:
+    shown = {"id": link.pk, "url": request.build_absolute_uri(path), "expires_at": link.expires_at}
+    return Response(NewLinkSerializer(shown).data, 201)
+
+
+class Members(Listing, StudyEndpoint):
+    serializer_class = MemberSerializer
+    read_roles = [Role.ADMIN]
+
+    def get_queryset(self) -> QuerySet[Membership]:
+        return self.member.study.members.all()
+
+
+class OneMember(Deleting, StudyEndpoint):
+    """Sets a member's roles, or removes the member. Their judgements are kept."""
+
+    serializer_class = MemberSerializer
+
+    def get_queryset(self) -> QuerySet[Membership]:
+        return self.member.study.members.active()
+
+    def put(self, request: Request, study_id: int, pk: int) -> Response:
+        changed = self.get_object()
+        members.set_roles(changed, self.validated()["roles"])
+        return Response(MemberSerializer(changed).data)
+
+    def perform_destroy(self, instance: Membership) -> None:
+        members.remove(instance)
+
+
+class InvitationEndpoint(StudyEndpoint):
+    serializer_class = InvitationSerializer
+    read_roles = [Role.ADMIN]
+
+    def get_queryset(self) -> QuerySet[Link]:
+        return accounts.invitations(self.member.study)
+
+
+class Invitations(Listing, InvitationEndpoint):
+    """Invitations that are still open."""
+
+    @extend_schema(responses={201: NewLinkSerializer})
+    def post(self, request: Request, study_id: int) -> Response:
+        """Makes a link that works once, within 7 days."""
+        return new_link(request, *accounts.invite(self.member, **self.validated()))
+
+
+class OneInvitation(Deleting, InvitationEndpoint):
+    """Revokes an invitation."""

@@ -1,0 +1,76 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from django import forms
+from django.contrib.auth.forms import AuthenticationForm, BaseUserCreationForm
+from django.http import HttpRequest
+
+from studies.errors import Refusal
+from studies.models import Language, Resource, Role, Study, User
+
+ROLE_CHOICES = [
+    (Role.ADMIN, "Admin: uploads sentences, starts runs, invites people"),
+    (Role.ANNOTATOR, "Annotator: grades candidates"),
+    (Role.RESEARCHER, "Researcher: reads and downloads reports"),
+]
+
+
+def posted(request: HttpRequest, action: str) -> dict[str, Any]:
+    """Binds a form only if its own button, `name="action"`, was pressed."""
+    if request.POST.get("action") == action:
+        return {"data": request.POST, "files": request.FILES}
+    return {}
+
+
+@contextmanager
+def refusals_on(form: forms.BaseForm) -> Iterator[None]:
+    """Shows a refusal beside the form, which keeps what was typed."""
+    try:
+        yield
+    except Refusal as refusal:
+        form.add_error(None, str(refusal))
+
+
+class SignInForm(AuthenticationForm):
+    error_messages = {"invalid_login": "That username and password do not match an account."}
+
+
+class AccountForm(BaseUserCreationForm[User]):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["password1"].help_text = "At least 10 characters, and not a common password."
+        self.fields["password2"].help_text = ""
+        self.fields["password2"].label = "Password again"
+
+    class Meta:
+        model = User
+        fields = ["username"]
+
+
+class NewStudyForm(forms.ModelForm[Study]):
+    class Meta:
+        model = Study
+        fields = ["name", "language"]
+
+
+class InvitationForm(forms.Form):
+    note = forms.CharField(label="For whom", max_length=80, required=False)
+    roles = forms.MultipleChoiceField(
+        choices=ROLE_CHOICES, widget=forms.CheckboxSelectMultiple, initial=[Role.ANNOTATOR]
+    )
+
+
+class TokenForm(forms.Form):
+    name = forms.CharField(label="What the token is for", max_length=80)
+
+
+class ResourceForm(forms.Form):
+    kind = forms.ChoiceField(choices=Resource.Kind.choices)
+    name = forms.CharField(
+        max_length=300,
+        help_text="A model's name on the Hugging Face hub, a pipeline's name such as "
+        "it_core_news_lg, a wordnet's id such as oewn:2024, or a folder on the workers' machines.",
+    )
+    label = forms.CharField(max_length=120, required=False, help_text="What admins see in lists.")
+    language = forms.ChoiceField(choices=[("", "Any"), *Language.choices], required=False)

@@ -1,0 +1,29 @@
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from studies import access, deletion, members
+from studies.forms import NewStudyForm, posted
+
+
+@login_required
+def home(request: HttpRequest) -> HttpResponse:
+    user = access.signed_in(request)
+    form = NewStudyForm(**posted(request, "create"))
+    if form.is_valid():
+        study = members.create_study(user, **form.cleaned_data)
+        return redirect("workflows:overview", study.pk)
+    context = {
+        "memberships": access.memberships(user).order_by("-study_id"),
+        "deleted": deletion.restorable(user),
+        "form": form if members.may_create_studies(user) else None,
+    }
+    return render(request, "studies/home.html", context)
+
+
+@login_required
+@require_POST
+def restore(request: HttpRequest, study_id: int) -> HttpResponse:
+    deletion.restore(access.signed_in(request), study_id)
+    return redirect("studies:home")

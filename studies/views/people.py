@@ -1,0 +1,51 @@
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from studies import accounts, members
+from studies.access import study_page
+from studies.errors import Refusal
+from studies.forms import InvitationForm, posted
+from studies.models import Membership, Role
+
+
+@study_page(Role.ADMIN)
+def people(request: HttpRequest, member: Membership) -> HttpResponse:
+    form, new_link = InvitationForm(**posted(request, "invite")), ""
+    if form.is_valid():
+        new_link = request.build_absolute_uri(accounts.invite(member, **form.cleaned_data)[1])
+        form = InvitationForm()
+    context = {
+        "members": member.study.members.all(),
+        "roles": Role,
+        "invitations": accounts.invitations(member.study),
+        "form": form,
+        "new_link": new_link,
+    }
+    return render(request, "studies/people.html", context)
+
+
+@study_page(Role.ADMIN)
+@require_POST
+def change_member(request: HttpRequest, member: Membership, pk: int) -> HttpResponse:
+    changed = get_object_or_404(member.study.members.active(), pk=pk)
+    try:
+        if request.POST.get("action") == "remove":
+            members.remove(changed)
+            messages.success(request, f"{changed.name} was removed. Their judgements are kept.")
+        else:
+            members.set_roles(changed, request.POST.getlist("roles"))
+            messages.success(request, f"{changed.name} is now {' and '.join(changed.roles)}.")
+    except Refusal as refusal:
+        messages.error(request, str(refusal))
+    if not member.study.members.active().filter(pk=member.pk, is_admin=True).exists():
+        return redirect("studies:home")
+    return redirect("studies:people", member.study_id)
+
+
+@study_page(Role.ADMIN)
+@require_POST
+def revoke_invitation(request: HttpRequest, member: Membership, pk: int) -> HttpResponse:
+    get_object_or_404(accounts.invitations(member.study), pk=pk).delete()
+    return redirect("studies:people", member.study_id)
