@@ -1,0 +1,137 @@
+"""A pair as plain data: what a reader gives, what curation changes and what gets stored."""
+
+import json
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+NON_CANONICAL, CANONICAL = ORDERS = ("non_canonical", "canonical")
+CONTENT = ("NOUN", "PROPN", "VERB", "ADJ", "ADV")
+CATEGORIES = {
+    "NOUN": "noun",
+    "PROPN": "proper noun",
+    "VERB": "verb",
+    "ADJ": "adjective",
+    "ADV": "adverb",
+    "AUX": "auxiliary",
+    "PRON": "pronoun",
+    "DET": "determiner",
+    "ADP": "preposition",
+    "CCONJ": "coordinating conjunction",
+    "SCONJ": "subordinating conjunction",
+    "NUM": "numeral",
+    "PART": "particle",
+    "INTJ": "interjection",
+    "SYM": "symbol",
+    "X": "other",
+}
+
+
+@dataclass(slots=True)
+class Word:
+    start: int
+    end: int
+    lemma: str
+    category: str
+    morphology: str
+    # A person or a treebank gave this analysis, so the tagger's never replaces it.
+    is_given: bool = False
+    # Whether a person wants it masked. None leaves that to its category.
+    choice: bool | None = None
+    # An index into the other variant's words.
+    twin: int | None = None
+
+    @property
+    def analysis(self) -> tuple[str, str, str]:
+        return self.lemma, self.category, self.morphology
+
+    def take_analysis(self, other: "Word") -> None:
+        self.lemma, self.category, self.morphology = other.analysis
+        self.is_given = other.is_given
+
+
+def dump_words(words: Iterable[Word]) -> str:
+    rows = [
+        (w.start, w.end, w.lemma, w.category, w.morphology, w.is_given, w.choice, w.twin)
+        for w in words
+    ]
+    return json.dumps(rows, ensure_ascii=False, separators=(",", ":"))
+
+
+def load_words(text: str) -> list[Word]:
+    return [Word(*row) for row in json.loads(text)]
+
+
+@dataclass(slots=True)
+class Sentence:
+    text: str
+    # In order, without punctuation. Empty until it is analysed.
+    words: list[Word] = field(default_factory=list)
+    # The start and end of each `[word]`, until there are words to give them to.
+    marks: list[list[int]] = field(default_factory=list)
+
+    def form(self, word: Word) -> str:
+        return self.text[word.start : word.end]
+
+
+@dataclass(slots=True)
+class Draft:
+    code: str
+    domain: str
+    sentences: dict[str, Sentence]
+    structures: list[str] = field(default_factory=list)
+    extra: dict[str, str] = field(default_factory=dict)
+    # Its words have their twins and choices, as in an export, so they are left as they are.
+    is_curated: bool = False
+
+    def words(self) -> Iterator[tuple[str, Word]]:
+        for order, sentence in self.sentences.items():
+            for word in sentence.words:
+                yield order, word
+
+    def twin(self, order: str, word: Word) -> Word | None:
+        return None if word.twin is None else self.sentences[other(order)].words[word.twin]
+
+    def is_target(self, order: str, word: Word, categories: Collection[str]) -> bool:
+        """The same for a word and its twin, so that the tagger cannot decide the comparison."""
+        twin = self.twin(order, word) or word
+        if word.choice is None and twin.choice is None:
+            return word.category in categories or twin.category in categories
+        return bool(word.choice or twin.choice)
+
+    def as_json(self) -> list[Any]:
+        sentences = [[o, s.text, dump_words(s.words), s.marks] for o, s in self.sentences.items()]
+        extra = list(self.extra.items())
+        return [self.code, self.domain, sentences, self.structures, extra, self.is_curated]
+
+    @classmethod
+    def from_json(cls, data: list[Any]) -> Self:
+        code, domain, rows, structures, extra, is_curated = data
+        sentences = {o: Sentence(text, load_words(words), marks) for o, text, words, marks in rows}
+        return cls(code, domain, sentences, structures, dict(extra), is_curated)
+
+
+def other(order: str) -> str:
+    return CANONICAL if order == NON_CANONICAL else NON_CANONICAL
+
+
+def whole_words(text: str, tokens: Iterable[Word]) -> list[Word]:
+    """Drops punctuation, and joins tokens that make one written word: aprir + lo, do + n't."""
+    words: list[Word] = []
+    for token in tokens:
+        if not any(map(str.isalnum, text[token.start : token.end])):
+            continue
+        if token.category not in CATEGORIES:
+            token.category = "X"
+        last = words[-1] if words else None
+        if last and (token.start < last.end or splits_a_word(text, token.start)):
+            last.end = token.end
+            if last.category not in CONTENT and token.category in CONTENT:
+                last.take_analysis(token)
+        else:
+            words.append(token)
+    return words
+
+
+def splits_a_word(text: str, offset: int) -> bool:
+    return 0 < offset < len(text) and text[offset - 1 : offset + 1].isalnum()

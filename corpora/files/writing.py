@@ -1,0 +1,94 @@
+"""Tables as CSV and XLSX, in which text stays text and numbers stay numbers.
+
+A cell is a `str`, a number, or None or NaN for an empty one.
+"""
+
+import codecs
+import csv
+import io
+import math
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import islice
+from numbers import Real
+from typing import IO, Any
+
+from studies.errors import Refusal
+
+Rows = Iterable[Sequence[Any]]
+
+FORMULA = re.compile(r"'*[=+\-@\t\r].", re.DOTALL)
+FORMULA_STARTS = frozenset("'=+-@\t\r")
+SHEET_ROWS = 1_048_575
+CELL_CHARACTERS = 32_767
+
+
+def guard(text: str) -> str:
+    """Puts an apostrophe before what a spreadsheet would take for a formula."""
+    return f"'{text}" if FORMULA.match(text) else text
+
+
+def unguard(text: str) -> str:
+    return text[1:] if text[:1] == "'" and FORMULA.match(text) else text
+
+
+def write_csv(out: IO[bytes], header: Sequence[str], rows: Rows, *, bom: bool = True) -> None:
+    """Excel needs the byte order mark to read accents; a script may not expect it."""
+    if bom:
+        out.write(codecs.BOM_UTF8)
+    rows = iter(rows)
+    batch: list[Sequence[Any]] = [header]
+    while batch:
+        text = io.StringIO()
+        csv.writer(text).writerows(
+            [
+                (guard(cell) if cell[:1] in FORMULA_STARTS else cell)
+                if isinstance(cell, str)
+                else (cell if cell == cell else None)
+                for cell in row
+            ]
+            for row in batch
+        )
+        out.write(text.getvalue().encode())
+        batch = list(islice(rows, 1000))
+
+
+def write_xlsx(out: IO[bytes], sheets: Mapping[str, tuple[Sequence[str], Rows]]) -> None:
+    """`sheets` has a header and rows for each name. Rows past a sheet's end go on in another."""
+    import xlsxwriter
+
+    with xlsxwriter.Workbook(out, {"constant_memory": True, "use_zip64": True}) as book:
+        bold = book.add_format({"bold": True})
+
+        def new_sheet(name: str, header: Sequence[str]) -> Any:
+            sheet = book.add_worksheet(name)
+            sheet.freeze_panes(1, 0)
+            for column, title in enumerate(header):
+                sheet.set_column(column, column, max(12, len(title) + 3))
+                sheet.write_string(0, column, title, bold)
+            return sheet
+
+        for name, (header, rows) in sheets.items():
+            sheet = new_sheet(name, header)
+            for index, row in enumerate(rows):
+                part, line = divmod(index, SHEET_ROWS)
+                if part and not line:
+                    sheet = new_sheet(f"{name[:27]} {part + 1}", header)
+                for column, cell in enumerate(row):
+                    _write_cell(sheet, line + 1, column, cell)
+
+
+def _write_cell(sheet: Any, line: int, column: int, cell: Any) -> None:
+    if cell is None or cell == "" or cell != cell:
+        return
+    if isinstance(cell, bool):
+        sheet.write_boolean(line, column, cell)
+    elif not isinstance(cell, str) and isinstance(cell, int | float | Real) and math.isfinite(cell):
+        sheet.write_number(line, column, cell)
+    elif len(text := str(cell)) > CELL_CHARACTERS:
+        raise Refusal(f"Row {line + 1} has a cell that is too long for XLSX. Download the CSV.")
+    elif text.startswith("<r>"):
+        # XlsxWriter would take it for markup of its own.
+        sheet.write_rich_string(line, column, text[0], text[1], text[2:])
+    else:
+        sheet.write_string(line, column, text)
