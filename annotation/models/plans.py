@@ -1,0 +1,58 @@
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+
+from annotation.scale import Scale
+from studies.models import Membership, Study
+
+MOST_ANNOTATORS = 20
+OVERLAP = [MinValueValidator(1), MaxValueValidator(MOST_ANNOTATORS)]
+
+
+class Plan(models.Model):
+    """How a study is graded. A study that has no row has these defaults."""
+
+    class Suggestions(models.TextChoices):
+        UNSHARED = "unshared", "Hide them on targets that annotators share"
+        ALWAYS = "always", "Show them on every target"
+        NEVER = "never", "Never show them"
+
+    study = models.OneToOneField(Study, models.CASCADE, related_name="+")
+    overlap = models.PositiveSmallIntegerField(
+        "annotators for every target", default=1, validators=OVERLAP
+    )
+    sample_overlap = models.PositiveSmallIntegerField(
+        "annotators for the sample", default=2, validators=OVERLAP
+    )
+    sample_percent = models.PositiveSmallIntegerField(
+        "size of the sample, in %", default=20, validators=[MaxValueValidator(100)]
+    )
+    suggestions = models.CharField(max_length=8, choices=Suggestions, default=Suggestions.UNSHARED)
+    # Empty until the admin edits the built-in ones.
+    guidelines = models.TextField(blank=True, max_length=20_000)
+    # By the name of a row of `scale.TABLE`.
+    values = models.JSONField(default=dict)
+
+    @classmethod
+    def of(cls, study_id: int) -> "Plan":
+        return cls.objects.filter(study=study_id).first() or cls(study_id=study_id)
+
+    @property
+    def scale(self) -> Scale:
+        return Scale(self.values)
+
+
+class LeftOut(models.Model):
+    """An annotator whose judgements are kept, and count for nothing."""
+
+    member = models.OneToOneField(Membership, models.CASCADE, related_name="left_out")
+
+
+class Summary(models.Model):
+    """The team's figures as a worker last computed them."""
+
+    transient = True
+
+    study = models.OneToOneField(Study, models.CASCADE, related_name="+")
+    data_version = models.PositiveBigIntegerField()
+    computed_at = models.DateTimeField()
+    figures = models.JSONField()

@@ -1,0 +1,90 @@
+from django.db import models
+from django.db.models import F, Q
+from django.utils import timezone
+
+from corpora.models import Target
+from studies.models import Membership, Study
+
+
+class Purpose(models.TextChoices):
+    GRADING = "grading"
+    PRACTICE = "practice"
+    CHECK = "check"
+
+
+OPEN = Q(is_live=True, is_skipped=False, is_ruled=False, taken__lt=F("wanted"))
+DISPUTED = Q(is_live=True) & (Q(spread__gt=0) | Q(is_skipped=True) | Q(is_flagged=True))
+
+
+class Item(models.Model):
+    """A target that some run missed, and where its grading stands."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="+", db_index=False)
+    target = models.OneToOneField(Target, models.CASCADE, related_name="item")
+    # Its pair's place in the grading order.
+    draw = models.FloatField()
+    # Seeded, from 0 to 99. Those under the plan's `sample_percent` are the sample.
+    lot = models.PositiveSmallIntegerField()
+    # The candidate words that need people and have no ruling, each with its spelling.
+    words = models.JSONField(default=dict)
+    # False while its target is retired or excluded, its set archived, or no run misses it.
+    is_live = models.BooleanField(default=True)
+    is_ruled = models.BooleanField(default=False)
+    wanted = models.PositiveSmallIntegerField(default=1)
+
+    # From `tally.Tally`, so that one indexed query finds work.
+    judged = models.PositiveSmallIntegerField(default=0)
+    taken = models.PositiveSmallIntegerField(default=0)
+    # The numbers of members who have nothing to add, as ",3,5,".
+    barred = models.TextField(default=",")
+    spread = models.PositiveSmallIntegerField(default=0)
+    is_skipped = models.BooleanField(default=False)
+    is_flagged = models.BooleanField(default=False)
+    is_returned = models.BooleanField(default=False)
+
+    # The admin's decisions.
+    is_excluded = models.BooleanField(default=False)
+    purpose = models.CharField(max_length=8, choices=Purpose, default=Purpose.GRADING)
+    note = models.TextField(blank=True)
+    version = models.PositiveBigIntegerField(default=0)
+    reviewed_at = models.DateTimeField(null=True)
+
+    class Meta:
+        indexes = [
+            models.Index(
+                fields=["study", "-is_returned", "draw", "barred"], condition=OPEN, name="open_work"
+            ),
+            models.Index(fields=["study", "-spread", "draw"], condition=DISPUTED, name="disputes"),
+            models.Index(fields=["study", "purpose", "draw"], name="by_purpose"),
+        ]
+
+
+class Assignment(models.Model):
+    """Some words of one target, handed to one annotator. Its id is all that they see of either."""
+
+    class State(models.TextChoices):
+        HELD = "held"
+        SAVED = "saved"
+        SKIPPED = "skipped"
+        # Abandoned, or no longer needed. It can still be saved.
+        RELEASED = "released"
+
+    item = models.ForeignKey(Item, models.CASCADE, related_name="assignments")
+    member = models.ForeignKey(Membership, models.CASCADE, related_name="assignments")
+    purpose = models.CharField(max_length=8, choices=Purpose, default=Purpose.GRADING)
+    state = models.CharField(max_length=8, choices=State, default=State.HELD)
+    # Exactly what was shown, in its order: word, text, suggested (a step or null), evidence.
+    rows = models.JSONField()
+    is_flagged = models.BooleanField(default=False)
+    comment = models.TextField(blank=True)
+    version = models.PositiveBigIntegerField(default=0)
+    seconds = models.FloatField(default=0)
+    handed_at = models.DateTimeField(default=timezone.now)
+    saved_at = models.DateTimeField(null=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["member", "state", "saved_at", "seconds"], name="own_work")]
+
+    @property
+    def words(self) -> list[str]:
+        return [row["word"] for row in self.rows]

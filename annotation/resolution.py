@@ -1,0 +1,103 @@
+"""What each candidate is worth: the one place where rules, rulings and judgements are combined."""
+
+from enum import StrEnum
+from typing import TYPE_CHECKING, Any
+
+from django.db.models import QuerySet
+
+from annotation.models import Judgement, Plan, Ruling, Suggestion
+from annotation.scale import IDENTICAL_RANKS, Step
+from corpora.models import Target
+from predictions.models import Candidate, Run
+from studies.models import Study
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+RULES = {
+    Candidate.Kind.IDENTICAL: Step.IDENTICAL,
+    Candidate.Kind.FRAGMENT: Step.NO_WORD,
+    Candidate.Kind.NO_WORD: Step.NO_WORD,
+}
+
+
+class Source(StrEnum):
+    ANNOTATORS = "annotators"
+    SUGGESTIONS = "suggestions"
+
+
+def candidates(run: Run, source: Source) -> "pd.DataFrame":
+    """A row for each candidate of the run's current targets, excluded ones too, by target and rank.
+
+    Beside `target_id`, `rank`, `text`, `word`, `kind`, `probability` and `cosine`, it has these,
+    all missing until the candidate is resolved:
+    `value`; `step`, the mean one where annotators differ; `basis`, which is rule, adjudication,
+    judgements or suggestion; and `votes`, the number of steps behind them.
+    `is_identical` says that every one of those steps is 9.
+    """
+    import numpy as np
+    import pandas as pd
+
+    own = ["rank", "text", "word", "kind", "probability", "cosine"]
+    stored = Candidate.objects.filter(prediction__run=run, prediction__target__retired_at=None)
+    frame = _frame(stored, ["prediction__target_id", *own]).set_axis(["target_id", *own], axis=1)
+    frame = frame.astype({"rank": int, "probability": float, "cosine": float})
+    frame = frame.sort_values(["target_id", "rank"], ignore_index=True)
+
+    by_rule = frame["kind"].map({str(kind): int(step) for kind, step in RULES.items()}).dropna()
+    votes = [pd.DataFrame({"index": by_rule.index, "step": by_rule, "basis": "rule"})]
+    waiting = frame.loc[frame["kind"] == Candidate.Kind.WORD.value, ["target_id", "word"]]
+    for basis, steps in _steps(source).items():
+        given = steps.filter(target__sentence_set=run.sentence_set_id)
+        found = waiting.reset_index().merge(_frame(given, ["target_id", "word", "step"]))
+        votes.append(found[["index", "step"]].assign(basis=basis))
+        waiting = waiting[~waiting.index.isin(found["index"])]
+    cast = pd.concat(votes).astype({"step": int}).sort_values(["index", "step"])
+
+    scale = Plan.of(run.sentence_set.study_id).scale
+    ranks = range(1, IDENTICAL_RANKS + 1)
+    values = np.array([[scale.value(step, rank) for rank in ranks] for step in Step])
+    rank = frame["rank"].clip(upper=IDENTICAL_RANKS).to_numpy()[cast["index"]]
+    cast["value"] = values[cast["step"], rank - 1]
+    resolved = cast.groupby("index").agg(
+        value=("value", "mean"), step=("step", "mean"), votes=("step", "size")
+    )
+    resolved["basis"] = cast.drop_duplicates("index").set_index("index")["basis"]
+    frame = frame.join(resolved)
+    # Equal means must be equal numbers, or they would not tie in a rank correlation.
+    return frame.assign(
+        value=frame["value"].round(12), is_identical=frame["step"] == Step.IDENTICAL
+    )
+
+
+def excluded(study: Study) -> QuerySet[Target]:
+    """The current targets that an admin took out of the study. `item__note` says why."""
+    return Target.objects.current().filter(item__study=study, item__is_excluded=True)
+
+
+def judgements(run: Run) -> "pd.DataFrame":
+    """The judgements that count, of the current targets of the run's set, by pseudonym.
+
+    Columns: `target_id`, `word`, `annotator`, `step`, `suggested` (missing where none was shown).
+    """
+    counted = Judgement.objects.counted().filter(target__in=run.targets())
+    frame = _frame(counted, ["target_id", "word", "member__number", "step", "suggested"])
+    frame = frame.sort_values(["target_id", "word", "member__number"], ignore_index=True)
+    pseudonyms = {m.number: m.pseudonym for m in run.sentence_set.study.members.all()}
+    frame.insert(2, "annotator", frame.pop("member__number").map(pseudonyms))
+    return frame.astype({"step": int, "suggested": "Int64"})
+
+
+def _steps(source: Source) -> dict[str, QuerySet[Any]]:
+    """Where a word's step comes from. The first that has it decides."""
+    if source == Source.SUGGESTIONS:
+        return {"suggestion": Suggestion.objects.all()}
+    return {"adjudication": Ruling.objects.all(), "judgements": Judgement.objects.counted()}
+
+
+def _frame(rows: QuerySet[Any], fields: list[str]) -> "pd.DataFrame":
+    """The first field is a target's id."""
+    import pandas as pd
+
+    frame = pd.DataFrame(list(rows.values_list(*fields)), columns=fields)
+    return frame.astype({fields[0]: int, "word": str})
