@@ -10,6 +10,8 @@ django_stubs_ext.monkeypatch()
 
 HOME = environment.home()
 DOWNLOADS = Path(os.environ.get("LACUNA_DOWNLOADS") or HOME / "downloads")
+WORDNETS = DOWNLOADS / "wordnets"
+DOWNLOAD_WORDNETS = os.environ.get("LACUNA_DOWNLOAD_WORDNETS") != "0"
 MEDIA_ROOT = HOME / "files"
 SECRET_KEY = environment.secret_key(HOME)
 DATABASES = {"default": environment.database(HOME)}
