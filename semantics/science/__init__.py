@@ -1,0 +1,1 @@
+"""Wordnets, vector spaces and synonym tests, in plain Python."""

@@ -1,0 +1,72 @@
+"""Tiny wordnets. Only the English one has relations, as with the real pair."""
+
+from semantics import wordnets
+
+# A synset's English lemmas, its Italian ones, and its relations. Its name ends in its category.
+SYNSETS = {
+    "entity-n": ("entity", "entità", ""),
+    "animal-n": ("animal", "animale", "hypernym:entity-n"),
+    "cat-n": ("cat feline", "gatto micio", "hypernym:animal-n mero_part:tail-n"),
+    "dog-n": ("dog", "cane", "hypernym:animal-n"),
+    "tail-n": ("tail", "coda", "hypernym:entity-n"),
+    "scan-n": ("CAT scan", "TAC", "hypernym:entity-n"),
+    "pope-n": ("pope", "papa", "hypernym:entity-n"),
+    "work-n": ("work job", "lavoro impiego", "hypernym:entity-n"),
+    "work-v": ("work toil", "lavorare faticare", ""),
+    "sleep-v": ("sleep", "dormire", ""),
+    "hot-a": ("hot", "caldo", ""),
+    "cold-a": ("cold", "freddo", ""),
+}
+INVERSES = {"hypernym": "hyponym", "mero_part": "holo_part"}
+# Between the first English senses of two synsets.
+SENSE_RELATIONS = [("hot-a", "antonym", "cold-a"), ("work-n", "derivation", "work-v")]
+
+
+def lmf(language, synsets=SYNSETS, name=""):
+    name = name or f"omw-{language}"
+    links = [
+        (key, *link.split(":")) for key, (*_, rest) in synsets.items() for link in rest.split()
+    ]
+    links += [(end, INVERSES[kind], start) for start, kind, end in links]
+    sense_links = SENSE_RELATIONS + [(end, kind, start) for start, kind, end in SENSE_RELATIONS]
+
+    def relations(tag, key, pool, suffix=""):
+        return "".join(
+            f'<{tag}Relation relType="{kind}" target="{name}-{end}{suffix}"/>'
+            for start, kind, end in pool
+            if start == key and language == "en"
+        )
+
+    entries = [
+        f'<LexicalEntry id="{name}-{key}-w{n}"><Lemma writtenForm="{word}" '
+        f'partOfSpeech="{key[-1]}"/><Sense id="{name}-{key}-{n}" synset="{name}-{key}">'
+        f"{relations('Sense', key, sense_links, '-0') if n == 0 else ''}</Sense></LexicalEntry>"
+        for key, words in synsets.items()
+        for n, word in enumerate(words[language != "en"].split())
+    ]
+    sets = [
+        f'<Synset id="{name}-{key}" ili="i{n}" partOfSpeech="{key[-1]}">'
+        f"{relations('Synset', key, links)}</Synset>"
+        for n, key in enumerate(synsets, 1)
+    ]
+    return "\n".join(
+        [
+            '<?xml version="1.0" encoding="UTF-8"?>',
+            "<!DOCTYPE LexicalResource SYSTEM "
+            '"http://globalwordnet.github.io/schemas/WN-LMF-1.1.dtd">',
+            '<LexicalResource xmlns:dc="https://globalwordnet.github.io/schemas/dc/">',
+            f'<Lexicon id="{name}" label="Tiny {language}" language="{language}" email="" '
+            'license="CC0" version="1.4">',
+            *entries,
+            *sets,
+            "</Lexicon></LexicalResource>",
+        ]
+    ).encode()
+
+
+def add_wordnets(settings, folder, languages=("en", "it"), **options):
+    """Gives this test's site wordnets of its own."""
+    settings.WORDNETS = folder / "wordnets"
+    for language in languages:
+        (folder / "wordnet.xml").write_bytes(lmf(language, **options))
+        wordnets.add_file(folder / "wordnet.xml")
