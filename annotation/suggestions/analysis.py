@@ -1,0 +1,55 @@
+"""Analyses candidates in their target's place."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from annotation.suggestions.steps import Analysis
+from corpora.tagging import analyse_token
+from corpora.text import fold, straighten
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+    from spacy.tokens import Doc, Token
+
+# spaCy's convolutional taggers see this many tokens on each side, so more would change nothing.
+REACH = 4
+
+
+@dataclass(frozen=True)
+class Slot:
+    """A target in its sentence."""
+
+    text: str
+    start: int
+    end: int
+    analysis: Analysis
+
+
+def analyse(nlp: "Language", placed: Sequence[tuple[Slot, str]]) -> Iterator[Analysis]:
+    """For each slot and candidate word, what the candidate is when it stands there."""
+    tokenise = lru_cache(None)(lambda text: nlp.make_doc(straighten(text)))
+    windows = [_window(tokenise(slot.text), slot, word) for slot, word in placed]
+    for (doc, index), (slot, _) in zip(nlp.pipe(windows, as_tuples=True), placed, strict=True):
+        yield _read(doc[index], slot)
+
+
+def _window(sentence: "Doc", slot: Slot, word: str) -> tuple["Doc", int]:
+    from spacy.tokens import Doc
+
+    before = [token for token in sentence if token.idx + len(token) <= slot.start][-REACH:]
+    after = [token for token in sentence if token.idx >= slot.end][:REACH]
+    words = [*(t.text for t in before), straighten(word), *(t.text for t in after)]
+    is_spaced = slot.text[slot.end : slot.end + 1] == " "
+    spaces = [
+        *(bool(t.whitespace_) for t in before),
+        is_spaced,
+        *(bool(t.whitespace_) for t in after),
+    ]
+    return Doc(sentence.vocab, words, spaces), len(before)
+
+
+def _read(token: "Token", slot: Slot) -> Analysis:
+    word = analyse_token(token)
+    return Analysis(fold(word.lemma), word.category, word.morphology)
