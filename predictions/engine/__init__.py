@@ -1,0 +1,1 @@
+"""Masked-word prediction, with no Django in it. Only `values` is free of torch."""

@@ -1,0 +1,108 @@
+"""The forward pass of BERT, RoBERTa, XLM-R and CamemBERT on a CPU, with no wasted product.
+
+Sentences of all lengths go through the linear layers as one unpadded matrix of tokens. Only
+attention sees them apart. The last layer is computed at the masked positions alone.
+"""
+
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import scaled_dot_product_attention as attention
+
+from predictions.engine.linear import packed
+
+FAMILY = ("bert", "roberta", "xlm-roberta", "camembert")
+
+
+def suits(config: Any) -> bool:
+    return config.model_type in FAMILY and config.hidden_act == "gelu" and not config.is_decoder
+
+
+def _by_sentence(tokens: Tensor, blocks: list[Tensor]) -> list[Tensor]:
+    """Rows of tokens, as a (sentences, length, width) view for each block of one length."""
+    parts = tokens.split([block.numel() for block in blocks])
+    return [part.unflatten(0, block.shape) for part, block in zip(parts, blocks, strict=True)]
+
+
+class FeedForward(nn.Module):
+    """All of a layer that comes after attention."""
+
+    def __init__(self, stock: Any) -> None:
+        super().__init__()
+        self.mix = packed(stock.attention.output.dense)
+        self.mix_norm = stock.attention.output.LayerNorm
+        self.widen = packed(stock.intermediate.dense)
+        self.narrow = packed(stock.output.dense)
+        self.norm = stock.output.LayerNorm
+
+    def forward(self, attended: Tensor, tokens: Tensor) -> Tensor:
+        tokens = self.mix_norm(self.mix.plus(attended, tokens))
+        return self.norm(self.narrow.plus(self.widen.gelu(tokens), tokens))
+
+
+class Layer(nn.Module):
+    def __init__(self, stock: Any) -> None:
+        super().__init__()
+        own = stock.attention.self
+        self.heads = own.num_attention_heads
+        self.project = packed(own.query, own.key, own.value)
+        self.rest = FeedForward(stock)
+
+    def forward(self, tokens: Tensor, blocks: list[Tensor]) -> Tensor:
+        attended = [
+            attention(*part.unflatten(2, (3, self.heads, -1)).permute(2, 0, 3, 1, 4))
+            .transpose(1, 2)
+            .reshape(-1, tokens.shape[1])
+            for part in _by_sentence(self.project(tokens), blocks)
+        ]
+        return self.rest(torch.cat(attended), tokens)
+
+
+class LastLayer(nn.Module):
+    """With one query a sentence, the key and value weights can be applied to it, not to tokens."""
+
+    def __init__(self, stock: Any) -> None:
+        super().__init__()
+        own = stock.attention.self
+        self.heads = own.num_attention_heads
+        self.query = packed(own.query)
+        self.key, self.value = own.key, own.value
+        self.rest = FeedForward(stock)
+
+    def forward(self, tokens: Tensor, blocks: list[Tensor], masked: Tensor) -> Tensor:
+        by_head = (self.heads, -1)
+        queries = self.query(masked).unflatten(1, by_head)
+        # The key's bias adds the same to each score of a query, so the softmax drops it.
+        probes = torch.einsum("shd,hdw->shw", queries, self.key.weight.unflatten(0, by_head))
+        probes = (probes * queries.shape[2] ** -0.5).split([len(block) for block in blocks])
+        means = [
+            (probe @ sentences.mT).softmax(2) @ sentences
+            for probe, sentences in zip(probes, _by_sentence(tokens, blocks), strict=True)
+        ]
+        weight = self.value.weight.unflatten(0, by_head)
+        attended = torch.einsum("shw,hdw->shd", torch.cat(means), weight).flatten(1)
+        return self.rest(attended + self.value.bias, masked)
+
+
+class Bert(nn.Module):
+    def __init__(self, stock: Any) -> None:
+        super().__init__()
+        *layers, last = stock.base_model.encoder.layer
+        self.embeddings = stock.base_model.embeddings
+        self.layers = nn.ModuleList(Layer(layer) for layer in layers)
+        self.last = LastLayer(last)
+        self.head = stock.cls if stock.config.model_type == "bert" else stock.lm_head
+
+    def forward(self, steps: list[list[tuple[Tensor, Tensor]]]) -> Tensor:
+        return self.head(torch.cat([self._encode(*map(list, zip(*s, strict=True))) for s in steps]))
+
+    def _encode(self, blocks: list[Tensor], positions: list[Tensor]) -> Tensor:
+        tokens = torch.cat([self.embeddings(input_ids=block).flatten(0, 1) for block in blocks])
+        for layer in self.layers:
+            tokens = layer(tokens, blocks)
+        masked = [
+            sentences[torch.arange(len(places)), places]
+            for sentences, places in zip(_by_sentence(tokens, blocks), positions, strict=True)
+        ]
+        return self.last(tokens, blocks, torch.cat(masked))

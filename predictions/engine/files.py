@@ -1,0 +1,109 @@
+"""Finds a model's files, in a local folder or on the Hugging Face hub."""
+
+import hashlib
+from collections.abc import Callable, Collection
+from contextlib import suppress
+from fnmatch import filter as matching
+from pathlib import Path
+
+import huggingface_hub as hub
+from huggingface_hub.errors import HfHubHTTPError, HFValidationError, LocalEntryNotFoundError
+
+from studies.errors import Refusal, explain
+
+VOCABULARIES = ("tokenizer.json", "vocab.txt", "vocab.json", "*.model")
+SETTINGS = ("config.json", "tokenizer_config.json", "*_tokens*.json", "merges.txt")
+# In order of preference, each with its shards and their index.
+WEIGHTS = ("model*.safetensors*", "pytorch_model*.bin*")
+PATIENCE_SECONDS = 10
+
+Tell = Callable[[str], None]
+
+
+def tell_nobody(note: str) -> None:
+    pass
+
+
+def _any_of(names: Collection[str], patterns: Collection[str]) -> list[str]:
+    return sorted(name for pattern in patterns for name in matching(names, pattern))
+
+
+def needed(names: Collection[str]) -> list[str]:
+    """The files that make a model, with one format of weights, which come last."""
+    names = [name for name in names if "/" not in name]
+    weights = next(filter(None, (_any_of(names, [pattern]) for pattern in WEIGHTS)), [])
+    return _any_of(names, SETTINGS + VOCABULARIES) + weights
+
+
+def _names(folder: Path) -> list[str]:
+    return [path.name for path in folder.iterdir()]
+
+
+def _lacking(names: Collection[str]) -> list[str]:
+    parts = {
+        "config.json": ("config.json",),
+        "vocabulary": VOCABULARIES,
+        "PyTorch weights": ("model.safetensors", "pytorch_model.bin", "*.index.json"),
+    }
+    return [part for part, patterns in parts.items() if not _any_of(names, patterns)]
+
+
+def _require_whole(name: str, names: Collection[str]) -> None:
+    if lacking := _lacking(names):
+        raise Refusal(f"“{name}” is not a whole model: it has no {' and no '.join(lacking)}.")
+
+
+def _fingerprint(folder: Path) -> str:
+    digest = hashlib.sha256()
+    for name in needed(_names(folder)):
+        with (folder / name).open("rb") as file:
+            digest.update(hashlib.file_digest(file, "sha256").digest())
+    return f"sha256:{digest.hexdigest()}"
+
+
+def _download(name: str, revision: str | None, tell: Tell) -> Path:
+    details = hub.model_info(name, revision=revision, timeout=PATIENCE_SECONDS)
+    names = needed([file.rfilename for file in details.siblings or []])
+    _require_whole(name, names)
+    for file in names:
+        tell(f"Downloading {file}")
+        # Asking for the branch lets the cache remember its commit, for use offline.
+        path = Path(hub.hf_hub_download(name, file, revision=revision))
+    return path.parent
+
+
+def _from_hub(name: str, revision: str | None, tell: Tell) -> Path:
+    with suppress(LocalEntryNotFoundError):
+        folder = Path(hub.snapshot_download(name, revision=revision, local_files_only=True))
+        if not _lacking(_names(folder)):
+            return folder
+    return _download(name, revision, tell)
+
+
+def locate(name: str, revision: str = "", tell: Tell = tell_nobody) -> tuple[Path, str]:
+    """The model's folder and its revision: the given one, or the present one if none is given."""
+    folder = Path(name).expanduser()
+    if folder.is_dir():
+        _require_whole(name, _names(folder))
+        found = _fingerprint(folder)
+        if revision not in ("", found):
+            raise Refusal(
+                f"The files in “{name}” are not those that this run began with. "
+                "Put those back and retry, or start a new run."
+            )
+        return folder, found
+    try:
+        folder = _from_hub(name, revision or None, tell)
+    except HFValidationError:
+        raise Refusal(f"“{name}” is no folder on the worker's machine, nor a hub name.") from None
+    except HfHubHTTPError as error:
+        answer = f"{error.response.status_code} {error.response.reason_phrase}"
+        raise Refusal(
+            f"“{name}” cannot be downloaded: the model hub answered {answer}. Check the name, "
+            "set HF_TOKEN if the model is private, or have the site's owner add a local copy."
+        ) from error
+    except (OSError, hub.utils.httpx.HTTPError) as error:
+        raise explain(error) or Refusal(
+            f"“{name}” cannot be downloaded: {error}. Check the worker's connection and retry."
+        ) from error
+    return folder, folder.name

@@ -1,0 +1,47 @@
+"""Opens a model's tokenizer."""
+
+from pathlib import Path
+
+from sentencepiece import sentencepiece_model_pb2
+from tokenizers import Tokenizer, decoders, models, normalizers, pre_tokenizers, processors
+from transformers import AutoTokenizer
+from transformers.tokenization_utils_base import generate_merges
+
+MASK = "<mask>"
+
+
+def open_tokenizer(folder: Path, model_type: str) -> tuple[Tokenizer, str | None]:
+    """The tokenizer, and its mask token."""
+    # AutoTokenizer takes every SentencePiece vocabulary for Unigram, and UmBERTo's is BPE.
+    source, saved = folder / "sentencepiece.bpe.model", folder / "tokenizer.json"
+    if model_type == "camembert" and source.exists():
+        return _camembert(source), MASK
+    if saved.exists() and (tokenizer := Tokenizer.from_file(str(saved))).token_to_id(MASK):
+        return tokenizer, MASK
+    stock = AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
+    return stock.backend_tokenizer, stock.mask_token
+
+
+def _camembert(source: Path) -> Tokenizer:
+    """CamemBERT's ids are SentencePiece's plus 4, with the mask last."""
+    proto = sentencepiece_model_pb2.ModelProto.FromString(source.read_bytes())
+    reserved = ["<s>NOTUSED", "<pad>", "</s>NOTUSED", "<unk>", "<unk>NOTUSED"]
+    scores = dict.fromkeys(reserved, 0.0)
+    scores |= {piece.piece: piece.score for piece in proto.pieces[1:]} | {MASK: 0.0}
+    ids = {piece: number for number, piece in enumerate(scores)}
+    if proto.trainer_spec.model_type == proto.trainer_spec.BPE:
+        merges = generate_merges(ids, scores)
+        tokenizer = Tokenizer(models.BPE(ids, merges, unk_token="<unk>", fuse_unk=True))
+    else:
+        tokenizer = Tokenizer(models.Unigram(list(scores.items()), ids["<unk>"]))
+    if rules := proto.normalizer_spec.precompiled_charsmap:
+        tokenizer.normalizer = normalizers.Precompiled(rules)
+    tokenizer.pre_tokenizer = pre_tokenizers.Sequence(
+        [pre_tokenizers.WhitespaceSplit(), pre_tokenizers.Metaspace()]
+    )
+    tokenizer.decoder = decoders.Metaspace()
+    tokenizer.post_processor = processors.TemplateProcessing(
+        "<s> $A </s>", special_tokens=[(token, ids[token]) for token in ("<s>", "</s>")]
+    )
+    tokenizer.add_special_tokens([*reserved, "<s>", "</s>", MASK])
+    return tokenizer

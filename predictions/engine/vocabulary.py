@@ -1,0 +1,76 @@
+"""Turns text into pieces, and pieces back into words."""
+
+import re
+from collections.abc import Sequence
+from functools import cached_property
+
+import torch
+from tokenizers import Encoding, Regex, Tokenizer, models, pre_tokenizers
+
+from corpora.text import straighten
+
+Pieces = tuple[int, ...]
+
+
+class Vocabulary:
+    def __init__(self, tokenizer: Tokenizer, mask_token: str, size: int) -> None:
+        """`size` counts the model's outputs, which may be more than the tokenizer's entries."""
+        self.tokenizer = tokenizer
+        self.size = size
+        self.mask: int = tokenizer.token_to_id(mask_token)
+        self.specials = {
+            number: token.content
+            for number, token in tokenizer.get_added_tokens_decoder().items()
+            if token.special
+        }
+        tokenizer.no_padding()
+        tokenizer.no_truncation()
+        self._read_specials_as_text()
+        self._anchor = self.pieces("a")[-1]
+
+    def _read_specials_as_text(self) -> None:
+        self.tokenizer.encode_special_tokens = True
+        if isinstance(self.tokenizer.model, models.Unigram):
+            # They are ordinary entries there too, so cut each after its first character.
+            cuts = (f"(?<={re.escape(t[0])}){re.escape(t[1:])}" for t in self.specials.values())
+            cut = pre_tokenizers.Split(Regex("|".join(cuts)), "merged_with_next")
+            self.tokenizer.pre_tokenizer = pre_tokenizers.Sequence(
+                [self.tokenizer.pre_tokenizer, cut]
+            )
+
+    def encode(self, text: str) -> Encoding:
+        return self.tokenizer.encode(straighten(text))
+
+    def pieces(self, word: str) -> Pieces:
+        """The word as it is cut after a space."""
+        return tuple(self.tokenizer.encode(f" {straighten(word)}", add_special_tokens=False).ids)
+
+    def _written(self, pieces: Sequence[int]) -> str:
+        # After another piece, every decoder writes a space before a word and none inside one.
+        return self.tokenizer.decode([self._anchor, *pieces], skip_special_tokens=False)[1:]
+
+    def text(self, pieces: Sequence[int]) -> str:
+        """With no ## or ▁, and no control character."""
+        return "".join(filter(str.isprintable, self._written(pieces))).strip()
+
+    def starts_word(self, piece: int) -> bool:
+        return self._written([piece]).startswith(" ")
+
+    def is_space(self, piece: int) -> bool:
+        return self._written([piece]) == " "
+
+    def is_known(self, pieces: Pieces) -> bool:
+        """False if the tokenizer lost the word, wholly or in part."""
+        return bool(pieces) and self.specials.keys().isdisjoint(pieces)
+
+    def is_word(self, pieces: Pieces) -> bool:
+        return self.is_known(pieces) and any(map(str.isalnum, self.text(pieces)))
+
+    @cached_property
+    def classes(self) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
+        """Which pieces start a word, which continue one, and which are only the space before."""
+        pieces = range(self.size)
+        words = torch.tensor([self.is_word((piece,)) for piece in pieces])
+        starts = torch.tensor([self.starts_word(piece) for piece in pieces])
+        spaces = torch.tensor([self.is_space(piece) for piece in pieces])
+        return words & starts, words & ~starts, spaces
