@@ -21,6 +21,10 @@ class Run(models.Model):
     mode = models.CharField(max_length=12, choices=Mode, default=Mode.SINGLE_MASK)
     context = models.CharField(max_length=8, choices=Context, default=Context.SENTENCE)
     context_sentences = models.PositiveIntegerField(null=True, blank=True)
+    # Of the running text that its predictions were made in.
+    context_digest = models.CharField(max_length=64, blank=True)
+    # If not, no prediction has a surprisal: one-piece words alone would be a biased sample.
+    surprisal = models.BooleanField(default=True)
     created_at = models.DateTimeField(default=timezone.now)
 
     @property
@@ -43,14 +47,18 @@ class Run(models.Model):
         """What the run must predict to be complete."""
         return Target.objects.current().filter(sentence_set=self.sentence_set_id)
 
+    def unpredicted(self) -> models.QuerySet[Target]:
+        done = self.predictions.filter(target=models.OuterRef("pk"))
+        return self.targets().filter(~models.Exists(done))
+
 
 class Prediction(models.Model):
-    run = models.ForeignKey(Run, models.CASCADE, related_name="predictions")
+    run = models.ForeignKey(Run, models.CASCADE, related_name="predictions", db_index=False)
     target = models.ForeignKey(Target, models.CASCADE, related_name="predictions")
     pieces = models.PositiveSmallIntegerField()
     # The rank of the first identical candidate, if there is one.
     hit_rank = models.PositiveSmallIntegerField(null=True)
-    # In bits.
+    # Both in bits. No surprisal if the run has none, or the tokenizer cannot spell the target.
     surprisal = models.FloatField(null=True)
     entropy = models.FloatField()
     # The target's rank in the whole vocabulary, where it is one piece.
@@ -78,3 +86,8 @@ class Candidate(models.Model):
     kind = models.CharField(max_length=9, choices=Kind)
     probability = models.FloatField()
     cosine = models.FloatField()
+
+    @property
+    def display(self) -> str:
+        """As people should read it, where a fragment is not the word with the same letters."""
+        return f"-{self.text}" if self.kind == self.Kind.FRAGMENT else self.text or "(blank)"

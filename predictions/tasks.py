@@ -1,0 +1,82 @@
+"""A run is one job that plans it, then many short ones that predict."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from django.db.models.functions import Length
+
+from predictions import running_text
+from predictions.models import Run
+from predictions.storing import store
+from studies import jobs, resources
+
+if TYPE_CHECKING:
+    from predictions.engine.model import Model
+
+# What a job sends through the model: a few seconds' work for a base model on two cores.
+CHARACTERS_A_JOB = 20_000
+CHARACTERS_A_WINDOW = 2_000
+MOST_TARGETS_A_JOB = 320
+
+
+def _chunks(run: Run) -> Iterator[list[int]]:
+    """The targets still to predict, in the order in which they are graded."""
+    targets = run.unpredicted().order_by(
+        "variant__pair__draw", "variant__pair__position", "variant__order", "start"
+    )
+    passes = 1 + run.surprisal / 2 + 4 * (run.mode == Run.Mode.WHOLE_WORDS)
+    chunk: list[int] = []
+    cost = 0.0
+    for target, length in targets.values_list("pk", Length("variant__text")):
+        chunk.append(target)
+        cost += passes * (length if run.context == Run.Context.SENTENCE else CHARACTERS_A_WINDOW)
+        if cost >= CHARACTERS_A_JOB or len(chunk) == MOST_TARGETS_A_JOB:
+            yield chunk
+            chunk, cost = [], 0
+    if chunk:
+        yield chunk
+
+
+@jobs.handler("predictions.plan", jobs.Queue.PREDICTIONS)
+def plan(attempt: jobs.Attempt, run_id: int) -> None:
+    if run := Run.objects.filter(pk=run_id).first():
+        shared = {"group": run.work, "study_id": attempt.job.study_id, "run_id": run_id}
+        work = [fill.job(total=len(chunk), target_ids=chunk, **shared) for chunk in _chunks(run)]
+        with attempt.finishing():
+            jobs.enqueue(*work)
+
+
+def _pinned_model(attempt: jobs.Attempt, run: Run) -> "Model":
+    """The first worker to load the run's model sets the revision for all."""
+    from predictions.engine.model import load
+
+    def tell(note: str) -> None:
+        attempt.progress(note=note)
+
+    # A run that came with an archive may name anything.
+    resources.choose(resources.MODEL, run.sentence_set.study.language, run.model)
+    if not run.revision:
+        revision = load(run.model, tell=tell).revision
+        with attempt.writing():
+            Run.objects.filter(pk=run.pk, revision="").update(revision=revision)
+            run.refresh_from_db(fields=["revision"])
+    model = load(run.model, run.revision, tell)
+    tell("")
+    return model
+
+
+@jobs.handler("predictions.fill", jobs.Queue.PREDICTIONS)
+def fill(attempt: jobs.Attempt, run_id: int, target_ids: list[int]) -> None:
+    from predictions.engine.predict import predict
+
+    if run := Run.objects.select_related("sentence_set__study").filter(pk=run_id).first():
+        model = _pinned_model(attempt, run)
+        targets = list(run.unpredicted().filter(pk__in=target_ids).select_related("variant"))
+        outcomes = predict(
+            model,
+            running_text.gaps(run, targets, model.limit),
+            whole_words=run.mode == Run.Mode.WHOLE_WORDS,
+            surprisal=run.surprisal,
+        )
+        with attempt.finishing():
+            store(run, dict(zip(targets, outcomes, strict=True)))
