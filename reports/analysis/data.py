@@ -1,0 +1,78 @@
+"""What a report is made from. Database ids serve only to join rows, never to order them."""
+
+from dataclasses import dataclass, field
+
+import pandas as pd
+
+
+@dataclass(frozen=True)
+class Corpus:
+    # In file order, indexed from 0: set, id, domain, structures, draw, extra.
+    pairs: pd.DataFrame
+    # By pair, then non-canonical first: pair, variant, text, tokens.
+    sentences: pd.DataFrame
+    # By sentence, then offset: sentence, start, end, word, lemma, category, morphology, count,
+    # band, band_source, twin, excluded.
+    targets: pd.DataFrame
+    # The columns that the sets' files had beyond ours.
+    extra_columns: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Settings:
+    label: str
+    model: str
+    revision: str
+    mode: str
+    context: str
+
+
+@dataclass(frozen=True)
+class Results:
+    """One run, or like runs of several sets, with one source of scores."""
+
+    settings: Settings
+    # Indexed by every target that the run is due to predict: pieces, surprisal, entropy,
+    # target_rank, windowed. All are missing until it has.
+    predictions: pd.DataFrame
+    # By target and rank: target, rank, text, word, kind, probability, cosine, value, step, basis,
+    # votes, is_identical, and a column for each further measure.
+    candidates: pd.DataFrame
+
+
+@dataclass(frozen=True)
+class Measure:
+    name: str
+    label: str
+    description: str
+    # A wordnet made this measure, and also helped to make the scores.
+    is_circular: bool = False
+
+
+@dataclass(frozen=True)
+class SetFacts:
+    name: str
+    credit: str
+    tagger: str
+
+
+@dataclass(frozen=True)
+class Facts:
+    """For the methods section."""
+
+    study: str
+    language: str
+    seed: int
+    is_starter: bool
+    sets: list[SetFacts]
+    frequency: str
+    wordnet: str
+    # Key, label and value of each row of Table 1.
+    scale: list[tuple[int, str, float]]
+    is_scale_edited: bool
+    # Pseudonyms.
+    left_out: list[str]
+    seen_results: list[str]
+    software: str
+    # The text of docs/method.md.
+    method: str

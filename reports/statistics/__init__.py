@@ -1,0 +1,1 @@
+"""Estimates with intervals that respect pairs. Plain Python: arrays in, tables out."""

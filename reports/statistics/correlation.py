@@ -1,0 +1,140 @@
+"""Pearson's r, Spearman's ρ and Kendall's τ-b, for many cells at once.
+
+A library call for each cell and each group left out would take minutes on a large study. These
+give the same numbers from sums, at a cost that does not grow with the number of cells.
+"""
+
+from collections.abc import Callable
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from reports.statistics.estimates import TINY, estimates
+from reports.statistics.jackknife import Clusters, Floats, Integers
+
+FEWEST_POINTS = 3
+
+
+class Ranking:
+    """Compares each point with the others of its block. `code` is a value's place in sort order."""
+
+    def __init__(self, block: Integers, code: Integers) -> None:
+        span = code.max(initial=0) + 1
+        keys, self.tie = np.unique(block * span + code, return_inverse=True)
+        self.block_of_tie = keys // span
+        sizes = np.bincount(self.block_of_tie)
+        self.end = sizes.cumsum()[self.block_of_tie]
+        self.start = self.end - sizes[self.block_of_tie]
+
+    def balance(self, counted: Floats) -> Floats:
+        """For each point, how many counted points are below it, less how many are above."""
+        passed = np.concatenate([[0], np.bincount(self.tie, counted).cumsum()])
+        return (passed[:-1] + passed[1:] - passed[self.start] - passed[self.end])[self.tie]
+
+    def untied(self) -> Floats:
+        """For each point, how many others differ from it."""
+        sizes = np.bincount(self.tie)
+        return (np.bincount(self.block_of_tie, sizes)[self.block_of_tie] - sizes)[self.tie]
+
+
+def concordance(block: Integers, x: Integers, y: Integers) -> Floats:
+    """For each point, the concordant less the discordant points of its block."""
+    total = np.zeros(len(x))
+    bits = int(x.max(initial=0)).bit_length()
+    # Two points meet once, at the highest bit in which their x differs.
+    for bit in range(bits):
+        ranking = Ranking(((block << bits) | x) >> (bit + 1), y)
+        upper = (x >> bit & 1).astype(float)
+        total += np.where(upper, ranking.balance(1 - upper), -ranking.balance(upper))
+    return total
+
+
+class Scatter:
+    """Points (x, y) in cells. Kendall's τ is quickest when x has few distinct values."""
+
+    def __init__(self, x: Floats, y: Floats, clusters: Clusters) -> None:
+        self.values = x, y
+        self.clusters = clusters
+        self.codes = [np.unique(values, return_inverse=True)[1] for values in (x, y)]
+        self.rankings = [Ranking(clusters.cell, code) for code in self.codes]
+
+    def _over_couples(self, in_cell: Floats, in_group: Floats) -> Floats:
+        """A sum over couples of points, from each point's share in its cell and in its group."""
+        in_cell, in_group = self.clusters.group_sums(in_cell), self.clusters.group_sums(in_group)
+        whole = in_cell.sum(axis=1, keepdims=True)
+        return np.hstack([whole, whole - 2 * in_cell + in_group])
+
+    @cached_property
+    def untied(self) -> list[Floats]:
+        groups = self.clusters.cell_and_group
+        return [
+            self._over_couples(ranking.untied(), Ranking(groups, code).untied())
+            for ranking, code in zip(self.rankings, self.codes, strict=True)
+        ]
+
+    def pearson(self) -> Floats:
+        sums, cell = self.clusters.sums, self.clusters.cell
+        n = sums(np.ones(len(cell)))
+        x, y = (values - (sums(values) / n)[cell, 0] for values in self.values)
+        sx, sy = sums(x), sums(y)
+        spread = (sums(x * x) - sx**2 / n) * (sums(y * y) - sy**2 / n)
+        return (sums(x * y) - sx * sy / n) / np.sqrt(spread)
+
+    def spearman(self) -> Floats:
+        clusters, columns = self.clusters, []
+        for left_out in range(-1, clusters.width):
+            counted = (clusters.group != left_out).astype(float)
+            x, y = (ranking.balance(counted) * counted for ranking in self.rankings)
+            xy, xx, yy = (
+                np.bincount(clusters.cell, product, len(clusters.pairs))
+                for product in (x * y, x * x, y * y)
+            )
+            columns.append(xy / np.sqrt(xx * yy))
+        return np.column_stack(columns)
+
+    def kendall(self) -> Floats:
+        blocks = self.clusters.cell, self.clusters.cell_and_group
+        balance = self._over_couples(*(concordance(block, *self.codes) for block in blocks))
+        return balance / np.sqrt(self.untied[0] * self.untied[1])
+
+    @np.errstate(invalid="ignore", divide="ignore")
+    def correlation(self, method: str) -> pd.DataFrame:
+        """`value`, `low` and `high` are correlations; `z` and `error` are on Fisher's scale."""
+        clusters, (statistic, variance) = self.clusters, METHODS[method]
+        n = clusters.points
+        varies = [untied > 0 for untied in self.untied]
+        defined = varies[0] & varies[1] & (n >= FEWEST_POINTS)[:, None]
+        r = np.where(defined, statistic(self).clip(-1, 1), np.nan)
+        is_perfect = np.abs(r) > 1 - TINY
+        z = np.where(is_perfect, np.nan, np.arctanh(r))
+        is_fisher = n == clusters.pairs
+        fisher = np.sqrt(variance(r[:, 0], n))
+        table = estimates(
+            z[:, 0],
+            np.where(is_fisher, np.where(np.isfinite(fisher), fisher, np.nan), clusters.error(z)),
+            np.where(is_fisher, np.inf, clusters.groups - 1),
+            clusters,
+            np.select(
+                [n < FEWEST_POINTS, ~varies[0][:, 0]],
+                ["too few points", "the scores have no variance"],
+                "the measure has no variance",
+            ),
+        )
+        table.loc[is_perfect[:, 0], "note"] = "interval undefined: a perfect correlation"
+        return table.assign(
+            z=z[:, 0],
+            value=r[:, 0],
+            low=np.tanh(table.low),
+            high=np.tanh(table.high),
+            interval=np.select([table.low.isna(), is_fisher], ["", "fisher_z"], "jackknife"),
+        )
+
+
+# With each, the variance of Fisher's z for independent points: Fisher's, Bonett and Wright's,
+# and Fieller, Hartley and Pearson's.
+METHODS: dict[str, tuple[Callable[[Scatter], Floats], Callable[[Floats, Integers], Floats]]] = {
+    "pearson": (Scatter.pearson, lambda r, n: 1 / (n - 3)),
+    "spearman": (Scatter.spearman, lambda r, n: (1 + r**2 / 2) / (n - 3)),
+    "kendall": (Scatter.kendall, lambda r, n: 0.437 / (n - 4)),
+}

@@ -1,0 +1,72 @@
+"""The table in which every statistic is returned, and the tests that work on it."""
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+from scipy import special
+
+from reports.statistics.jackknife import FEWEST_PAIRS, Clusters, Floats, margin
+
+# Below this, a spread is rounding error.
+TINY = 1e-10
+
+
+def estimates(
+    value: Floats, error: Floats, freedom: ArrayLike, clusters: Clusters, reason: ArrayLike
+) -> pd.DataFrame:
+    """A row a cell, with a 95% interval and a two-sided test of zero.
+
+    What is undefined is NaN, and `note` says why. `reason` explains an undefined value.
+    """
+    points, pairs = (np.broadcast_to(n, value.shape) for n in (clusters.points, clusters.pairs))
+    note = np.select(
+        [points == 0, np.isnan(value), pairs < FEWEST_PAIRS, np.isnan(error), error < TINY],
+        [
+            "undefined: no data",
+            np.char.add("undefined: ", np.asarray(reason, str)),
+            "interval undefined: too few pairs",
+            "interval undefined: it rests on too few pairs",
+            "interval undefined: no variance between pairs",
+        ],
+        "",
+    )
+    error = np.where(note == "", error, np.nan)
+    freedom = np.where(note == "", np.asarray(freedom, float), np.nan)
+    half = margin(error, freedom)
+    return pd.DataFrame(
+        {
+            "value": value,
+            "low": value - half,
+            "high": value + half,
+            "p": 2 * special.stdtr(freedom, -np.abs(value / error)),
+            "error": error,
+            "freedom": freedom,
+            "n": points,
+            "pairs": pairs,
+            "note": note,
+        }
+    )
+
+
+def jackknifed(statistic: Floats, clusters: Clusters, reason: str) -> pd.DataFrame:
+    error = clusters.error(statistic)
+    return estimates(statistic[:, 0], error, clusters.groups - 1, clusters, reason)
+
+
+def holm(p: pd.Series) -> pd.Series:
+    """Holm's correction. The family is the p-values that are defined."""
+    ordered = p.dropna().sort_values()
+    return (ordered * np.arange(len(ordered), 0, -1)).cummax().clip(upper=1).reindex(p.index)
+
+
+def welch(value: Floats, error: Floats, freedom: Floats) -> tuple[float, float, float]:
+    """Whether two or more independent estimates differ: F, its second degrees of freedom, p."""
+    k = len(value)
+    share = error**-2 / np.sum(error**-2)
+    spread = np.sum(((value - share @ value) / error) ** 2)
+    doubt = np.sum((1 - share) ** 2 / freedom)
+    if doubt == 0:  # Every variance is known, as with Fisher's z.
+        return spread / (k - 1), np.inf, special.chdtrc(k - 1, spread)
+    f = spread / (k - 1) / (1 + 2 * (k - 2) * doubt / (k**2 - 1))
+    second = (k**2 - 1) / (3 * doubt)
+    return f, second, special.fdtrc(k - 1, second, f)
