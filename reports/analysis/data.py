@@ -7,7 +7,7 @@ import pandas as pd
 
 @dataclass(frozen=True)
 class Corpus:
-    # In file order, indexed from 0: set, id, domain, structures, draw, extra.
+    # In file order, indexed from 0: set_number, set, id, domain, structures, draw, extra.
     pairs: pd.DataFrame
     # By pair, then non-canonical first: pair, variant, text, tokens.
     sentences: pd.DataFrame
@@ -70,9 +70,5 @@ class Facts:
     # Key, label and value of each row of Table 1.
     scale: list[tuple[int, str, float]]
     is_scale_edited: bool
-    # Pseudonyms.
-    left_out: list[str]
-    seen_results: list[str]
-    software: str
     # The text of docs/method.md.
     method: str

@@ -39,7 +39,9 @@ def rows(sample: Sample) -> pd.DataFrame:
     table = leading[["set", "id", "domain", "tokens", "masked", "high", "low", "outside"]]
     for variant in VARIANTS:
         own = sentences.loc[sentences.variant == variant]
-        table = table.join(own[["masked", "hits", "aligned_hits", "score"]].add_suffix(f"_{variant}"))
+        table = table.join(
+            own[["masked", "hits", "aligned_hits", "score"]].add_suffix(f"_{variant}")
+        )
     return table
 
 
@@ -74,7 +76,9 @@ def ratios(table: pd.DataFrame) -> pd.DataFrame:
         pd.DataFrame({"ratio": name, "numerator": above, "denominator": below})
         .assign(
             value=above / below.where(below > 0),
-            note=(below > 0).map({True: "", False: f"undefined: no {reasons.get(name, 'targets')}"}),
+            note=(below > 0).map(
+                {True: "", False: f"undefined: no {reasons.get(name, 'targets')}"}
+            ),
         )
         .reset_index(names="domain")
         for name, (above, below) in fractions.items()

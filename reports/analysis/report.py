@@ -9,10 +9,10 @@ import pandas as pd
 from reports.analysis import comparisons, correlations, frequency, paper
 from reports.analysis.cells import BY_DOMAIN_AND_VARIANT
 from reports.analysis.data import Corpus, Facts
+from reports.analysis.dictionary import SUMMED
 from reports.analysis.sample import DECIMALS, Sample
 from reports.terms import ALL, Filters
 
-SUMMED = ["score", "probability", "cosine", "best_probability", "best_cosine", "surprisal"]
 OF_THE_TARGET = ["set", "id", "domain", "variant", "word", "start", "end"]
 
 
@@ -26,7 +26,8 @@ class Report:
     rivals: Sequence[comparisons.Rival] = ()
     # target, word, annotator, step, suggested.
     all_judgements: pd.DataFrame = field(default_factory=pd.DataFrame)
-    agreement: pd.DataFrame = field(default_factory=pd.DataFrame)
+    # Sentences on how the grading was done, and on agreement.
+    grading: Sequence[str] = ()
 
     @property
     def is_provisional(self) -> bool:
@@ -37,7 +38,7 @@ class Report:
         """Those with a target. Only a counted one has a score, so that none can bias a mean."""
         targets = self.sample.targets[~self.sample.targets.excluded]
         groups = targets.groupby("sentence", sort=False)
-        sums = groups[[*SUMMED, "hit"]].sum(skipna=False).round(DECIMALS)
+        sums = groups[["score", *SUMMED, "hit"]].sum(skipna=False).round(DECIMALS)
         table = sums.rename(columns={"hit": "hits"}).assign(masked=groups.size())
         table = table.join(self.sample.sentences)
         structures = self.sample.pairs.structures.map("|".join)
@@ -82,7 +83,9 @@ class Report:
             ],
             axis=1,
         ).rename(index=str)
-        return pd.concat([table.sum().to_frame(ALL).T, table]).astype(int).reset_index(names="domain")
+        return (
+            pd.concat([table.sum().to_frame(ALL).T, table]).astype(int).reset_index(names="domain")
+        )
 
     @cached_property
     def pairs(self) -> pd.DataFrame:

@@ -42,7 +42,7 @@ def finished_start(pairs: pd.DataFrame, targets: pd.DataFrame) -> pd.Series:
     waiting = targets.pair[targets.score.isna() & ~targets.excluded]
     in_order = pairs.sort_values("draw", kind="stable")
     is_finished = pd.Series(~in_order.index.isin(waiting), in_order.index)
-    return is_finished.groupby(in_order["set"]).cummin().astype(bool)
+    return is_finished.groupby(in_order.set_number).cummin().astype(bool)
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,113 @@
+"""What a researcher asked for, resolved to runs and a source of scores."""
+
+from dataclasses import asdict, dataclass, fields
+from typing import Any
+
+from django.db.models import Exists, OuterRef
+from rest_framework import serializers
+
+from annotation.models import Judgement, Ruling
+from annotation.resolution import Source
+from predictions.models import Prediction, Run
+from reports.terms import ALL, BANDS, VARIANTS, Filters
+from studies.errors import Conflict, Refusal
+from studies.models import Study
+
+
+class NothingPredicted(Conflict):
+    pass
+
+
+class SelectionSerializer(serializers.Serializer[Any]):
+    run = serializers.IntegerField(
+        required=False, help_text="By default, the first run that has predictions."
+    )
+    set = serializers.RegexField(
+        rf"^({ALL}|[0-9]{{1,18}})$",
+        required=False,
+        help_text="A set's id, or `all` to pool the sets run with the run's model and settings.",
+    )
+    source = serializers.ChoiceField(
+        [source.value for source in Source],
+        required=False,
+        help_text="By default `annotators`, or `suggestions` until someone has graded.",
+    )
+    domain = serializers.CharField(required=False, max_length=300, trim_whitespace=False)
+    variant = serializers.ChoiceField([ALL, *VARIANTS], required=False)
+    structure = serializers.CharField(required=False, trim_whitespace=False)
+    band = serializers.ChoiceField([ALL, *BANDS], required=False)
+
+
+@dataclass(frozen=True)
+class Selection:
+    """`runs` have one model and the same settings, and there is one for each set."""
+
+    runs: list[Run]
+    source: Source
+    filters: Filters = Filters()
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "runs": [run.pk for run in self.runs],
+            "source": self.source,
+            **asdict(self.filters),
+        }
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> "Selection":
+        runs = Run.objects.select_related("sentence_set").in_bulk(stored["runs"])
+        if len(runs) < len(stored["runs"]):
+            raise Conflict("This report's run has been deleted.")
+        filters = Filters(**{field.name: stored[field.name] for field in fields(Filters)})
+        return cls([runs[pk] for pk in stored["runs"]], Source(stored["source"]), filters)
+
+
+def reportable_runs(study: Study) -> list[Run]:
+    """Those with predictions, oldest first, and those of archived sets last."""
+    predicted = Exists(Prediction.objects.filter(run=OuterRef("pk")))
+    runs = Run.objects.filter(predicted, sentence_set__study=study).select_related("sentence_set")
+    return sorted(
+        runs, key=lambda run: (bool(run.sentence_set.archived_at), run.created_at, run.pk)
+    )
+
+
+def settings_of(run: Run) -> tuple[str, str]:
+    """Equal for runs that would give the same predictions."""
+    return f"{run.model} {run.mode} {run.context} {run.context_sentences}", run.revision
+
+
+def one_for_each_set(runs: list[Run]) -> list[Run]:
+    """The last of each, with the oldest set first."""
+    by_set = {run.sentence_set_id: run for run in runs}
+    return sorted(
+        by_set.values(), key=lambda run: (run.sentence_set.created_at, run.sentence_set_id)
+    )
+
+
+def select(runs: list[Run], asked: dict[str, Any]) -> Selection:
+    """`runs` are a study's reportable ones, and `asked` has passed `SelectionSerializer`."""
+    if not runs:
+        raise NothingPredicted("There is nothing to report until a run has made predictions.")
+    wanted = asked.get("set", "")
+    in_set = [run for run in runs if wanted in ("", ALL) or run.sentence_set_id == int(wanted)]
+    named = [run for run in runs if run.pk == asked["run"]] if "run" in asked else in_set
+    if not named:
+        raise Refusal("This study has no such run or set with predictions. Choose another.")
+    chosen = named[:1]
+    if wanted:
+        alike = [run for run in in_set if settings_of(run) == settings_of(named[0])]
+        if wanted == ALL:
+            alike = [run for run in alike if not run.sentence_set.archived_at]
+        chosen = one_for_each_set(alike + [run for run in chosen if run in in_set])
+    if not chosen:
+        raise Refusal(f"That set has not been run with {named[0].label}. Choose another run.")
+    narrowed = {field.name: asked.get(field.name, "") for field in fields(Filters)}
+    filters = Filters(**{k: v for k, v in narrowed.items() if v != ALL or k == "structure"})
+    return Selection(chosen, Source(asked.get("source") or _default_source(chosen)), filters)
+
+
+def _default_source(runs: list[Run]) -> Source:
+    sets = [run.sentence_set_id for run in runs]
+    people = (Judgement.objects.counted(), Ruling.objects.all())
+    is_graded = any(steps.filter(target__sentence_set__in=sets).exists() for steps in people)
+    return Source.ANNOTATORS if is_graded else Source.SUGGESTIONS

@@ -1,0 +1,149 @@
+"""Reads all that a report needs from the database, as it stood at one moment."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any
+
+import pandas as pd
+from django.conf import settings
+from django.db import connection
+from django.db.models import QuerySet
+
+from annotation import resolution
+from annotation.models import Plan
+from corpora.models import Pair, SentenceSet, Target, Variant
+from predictions.models import Prediction, Run
+from reports.analysis.comparisons import Rival
+from reports.analysis.data import Corpus, Facts, Measure, Results, SetFacts, Settings
+from reports.analysis.dictionary import Part
+from reports.analysis.report import Report
+from reports.analysis.sample import Sample
+from reports.selection import Selection, one_for_each_set, reportable_runs, settings_of
+from reports.terms import CANONICAL
+from semantics import wordnets
+from studies.models import Study
+
+
+@contextmanager
+def consistent_reads() -> Iterator[None]:
+    """Not `atomic`, which on SQLite would take the write lock and hold up grading."""
+    if connection.in_atomic_block:
+        yield
+        return
+    isolation = "ISOLATION LEVEL REPEATABLE READ" if connection.vendor == "postgresql" else ""
+    with connection.cursor() as cursor:
+        cursor.execute(f"BEGIN {isolation}")
+        try:
+            yield
+        finally:
+            cursor.execute("ROLLBACK")
+
+
+def read(selection: Selection, parts: Collection[Part]) -> Report:
+    """Call it inside `consistent_reads`. The report never touches the database again."""
+    study = Study.objects.get(pk=selection.runs[0].sentence_set.study_id)
+    sets = [run.sentence_set for run in selection.runs]
+    corpus = _corpus(study, sets)
+    measures: list[Measure] = []
+    sample = Sample.of(corpus, _results(selection.runs, selection), selection.filters, measures)
+    report = Report(corpus, sample, selection.filters, selection.source, _facts(study, sets))
+    if Part.RIVALS in parts:
+        report = replace(report, rivals=list(_rivals(study, corpus, selection)))
+    if Part.JUDGEMENTS in parts:
+        judgements = pd.concat(resolution.judgements(run) for run in selection.runs)
+        report = replace(report, all_judgements=judgements.rename(columns={"target_id": "target"}))
+    return report
+
+
+def _frame(rows: QuerySet[Any], **columns: tuple[str, Any]) -> pd.DataFrame:
+    """Indexed by id. Each column is given as a field and a type."""
+    fields = [field for field, _ in columns.values()]
+    frame = pd.DataFrame(list(rows.values_list(*fields)), columns=list(columns))
+    return frame.astype({name: kind for name, (_, kind) in columns.items()}).set_index("key")
+
+
+def _corpus(study: Study, sets: list[SentenceSet]) -> Corpus:
+    rows = Pair.objects.filter(retired_at=None).order_by("position", "draw")
+    own = ["domain", "structures", "draw", "extra"]
+    pairs = pd.DataFrame(
+        [
+            (pk, number, sentence_set.name, *row)
+            for number, sentence_set in enumerate(sets)
+            for pk, *row in rows.filter(sentence_set=sentence_set).values_list("pk", "code", *own)
+        ],
+        columns=["key", "set_number", "set", "id", *own],
+    )
+    sentences = _frame(
+        Variant.objects.filter(pair__sentence_set__in=sets, retired_at=None, pair__retired_at=None),
+        key=("pk", int),
+        pair=("pair", int),
+        variant=("order", str),
+        text=("text", str),
+        tokens=("tokens", int),
+    )
+    sentences["pair"] = pd.Index(pairs.pop("key")).get_indexer(sentences.pair)
+    sentences = sentences.iloc[(2 * sentences.pair + (sentences.variant == CANONICAL)).argsort()]
+    texts = ("word", "lemma", "category", "morphology", "band", "band_source")
+    targets = _frame(
+        Target.objects.current().filter(sentence_set__in=sets),
+        key=("pk", int),
+        sentence=("variant", int),
+        twin=("twin", float),
+        **{name: (name, int) for name in ("start", "end", "count")},
+        **{name: (name, str) for name in texts},
+    )
+    targets["place"] = sentences.index.get_indexer(targets.sentence)
+    targets["excluded"] = targets.index.isin(
+        resolution.excluded(study).values_list("pk", flat=True)
+    )
+    columns = dict.fromkeys(name for each in sets for name in getattr(each, "columns", []))
+    return Corpus(pairs, sentences, targets.sort_values(["place", "start"]), list(columns))
+
+
+def _results(runs: list[Run], selection: Selection) -> Results:
+    due = [pk for run in runs for pk in run.targets().values_list("pk", flat=True)]
+    predictions = _frame(
+        Prediction.objects.filter(run__in=runs),
+        key=("target", int),
+        windowed=("is_windowed", float),
+        **{name: (name, float) for name in ("pieces", "surprisal", "entropy", "target_rank")},
+    ).reindex(due)
+    candidates = pd.concat(
+        (resolution.candidates(run, selection.source) for run in runs), ignore_index=True
+    )
+    run = runs[0]
+    context = run.get_context_display().replace(" N ", f" {run.context_sentences} ")
+    described = Settings(run.label, run.model, run.revision, run.get_mode_display(), context)
+    return Results(described, predictions, candidates.rename(columns={"target_id": "target"}))
+
+
+def _rivals(study: Study, corpus: Corpus, selection: Selection) -> Iterator[Rival]:
+    sets, alike = [run.sentence_set_id for run in selection.runs], defaultdict(list)
+    for run in reportable_runs(study):
+        if run.sentence_set_id in sets and settings_of(run) != settings_of(selection.runs[0]):
+            alike[settings_of(run)].append(run)
+    labels = [selection.runs[0].label, *(runs[0].label for runs in alike.values())]
+    for runs in alike.values():
+        results = _results(one_for_each_set(runs), selection)
+        if labels.count(runs[0].label) > 1:
+            label = f"{runs[0].label} ({runs[0].model} at {runs[0].revision[:8]})"
+            results = replace(results, settings=replace(results.settings, label=label))
+        yield Rival.of(Sample.of(corpus, results, selection.filters, []))
+
+
+def _facts(study: Study, sets: list[SentenceSet]) -> Facts:
+    scale, wordnet = Plan.of(study.pk).scale, wordnets.of_study(study)
+    return Facts(
+        study=study.name,
+        language=study.get_language_display(),
+        seed=study.seed,
+        is_starter=study.is_starter,
+        sets=[SetFacts(each.name, each.credit, each.tagger) for each in sets],
+        frequency="",
+        wordnet=wordnet.problem,
+        scale=[(int(row.step), row.label, row.value) for row in scale.rows],
+        is_scale_edited=scale.is_edited,
+        method="",
+    )
