@@ -25,6 +25,7 @@ CATEGORIES = {
     "SYM": "symbol",
     "X": "other",
 }
+_dump = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
 
 @dataclass(slots=True)
@@ -50,12 +51,12 @@ class Word:
         self.is_given = other.is_given
 
 
+def _as_rows(words: Iterable[Word]) -> list[tuple[Any, ...]]:
+    return [(w.start, w.end, *w.analysis, w.is_given, w.choice, w.twin) for w in words]
+
+
 def dump_words(words: Iterable[Word]) -> str:
-    rows = [
-        (w.start, w.end, w.lemma, w.category, w.morphology, w.is_given, w.choice, w.twin)
-        for w in words
-    ]
-    return json.dumps(rows, ensure_ascii=False, separators=(",", ":"))
+    return _dump(_as_rows(words))
 
 
 def load_words(text: str) -> list[Word]:
@@ -99,16 +100,18 @@ class Draft:
             return word.category in categories or twin.category in categories
         return bool(word.choice or twin.choice)
 
-    def as_json(self) -> list[Any]:
-        sentences = [[o, s.text, dump_words(s.words), s.marks] for o, s in self.sentences.items()]
-        extra = list(self.extra.items())
-        return [self.code, self.domain, sentences, self.structures, extra, self.is_curated]
+    def texts(self) -> dict[str, str]:
+        return {order: sentence.text for order, sentence in self.sentences.items()}
+
+    def dump(self) -> str:
+        rows = [[o, s.text, _as_rows(s.words), s.marks] for o, s in self.sentences.items()]
+        return _dump([self.code, self.domain, rows, self.structures, self.extra, self.is_curated])
 
     @classmethod
-    def from_json(cls, data: list[Any]) -> Self:
-        code, domain, rows, structures, extra, is_curated = data
-        sentences = {o: Sentence(text, load_words(words), marks) for o, text, words, marks in rows}
-        return cls(code, domain, sentences, structures, dict(extra), is_curated)
+    def load(cls, dumped: str) -> Self:
+        code, domain, rows, *rest = json.loads(dumped)
+        sentences = {o: Sentence(t, [Word(*w) for w in words], m) for o, t, words, m in rows}
+        return cls(code, domain, sentences, *rest)
 
 
 def other(order: str) -> str:

@@ -3,6 +3,9 @@
 from django.dispatch import Signal
 
 # sentence_set: it became ready, gained or retired targets, or was archived or brought back.
+# target_ids: the only targets that came, went or have another twin, or None if any may have.
 targets_changed = Signal()
 # target_ids: their lemma, category or morphology was corrected.
 analyses_changed = Signal()
+# targets, a queryset: a question, to which a receiver returns how many judgements they have.
+judgements_asked = Signal()

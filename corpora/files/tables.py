@@ -15,7 +15,7 @@ import charset_normalizer
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from corpora.files.writing import unguard
-from corpora.text import compose
+from corpora.text import compose, tidy
 from studies.errors import Refusal
 
 MB = 1_000_000
@@ -166,6 +166,10 @@ def _filled(rows: Iterable[list[str]]) -> Iterator[Row]:
 def _header(head: list[Row], headings: Collection[str]) -> tuple[int, int]:
     """How many headings the likeliest header has, and its index."""
     known = [sum(heading(cell) in headings for cell in cells) for _, cells in head]
+    # One such word beside a number is data, like `parola 5000` in a frequency list.
+    for index, (_, cells) in enumerate(head):
+        if known[index] == 1 and any(cell.isdecimal() for cell in cells):
+            known[index] = 0
     return (max(known), known.index(max(known))) if known else (0, 0)
 
 
@@ -175,17 +179,17 @@ def _table(rows: Iterator[Row], headings: Collection[str]) -> Table:
         raise Refusal("The file is empty.")
     known, at = _header(head, headings)
     names = head[at][1] if known else [""] * max(len(cells) for _, cells in head)
-    if len(names) > MOST_COLUMNS:
-        raise Refusal(f"The table has {len(names):,} columns, over the limit of {MOST_COLUMNS}.")
     body = chain(head[at + 1 :] if known else head, rows)
     padded = ((number, cells + [""] * (len(names) - len(cells))) for number, cells in body)
     return Table(column_names(names), padded, head[:at])
 
 
-def column_names(header: Iterable[str]) -> list[str]:
+def column_names(header: Sequence[str]) -> list[str]:
     """A name for each column, and no two the same."""
+    if len(header) > MOST_COLUMNS:
+        raise Refusal(f"The file has {len(header):,} columns, over the limit of {MOST_COLUMNS}.")
     names: list[str] = []
     for number, cell in enumerate(header, 1):
-        name = " ".join(cell.split()) or f"Column {number}"
+        name = tidy(cell) or f"Column {number}"
         names.append(f"{name} ({number})" if name in names else name)
     return names

@@ -1,6 +1,7 @@
 from django.db import models
 from django.utils import timezone
 
+from corpora import bands, drafts
 from studies.models import Study
 
 
@@ -17,7 +18,7 @@ class Band(models.TextChoices):
 
 
 def content_categories() -> list[str]:
-    return ["NOUN", "PROPN", "VERB", "ADJ", "ADV"]
+    return list(drafts.CONTENT)
 
 
 class SentenceSet(models.Model):
@@ -31,6 +32,15 @@ class SentenceSet(models.Model):
     is_ready = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=timezone.now)
     archived_at = models.DateTimeField(null=True)
+    # Rises with each change, which outdates a preview.
+    version = models.PositiveIntegerField(default=0)
+    # What its current pairs have, kept here so that no page has to go through them.
+    pair_count = models.PositiveIntegerField(default=0)
+    target_count = models.PositiveIntegerField(default=0)
+    domains = models.JSONField(default=list)
+    structures = models.JSONField(default=list)
+    # The keys of `Pair.extra`, in the file's order.
+    columns = models.JSONField(default=list)
 
     @property
     def work(self) -> str:
@@ -47,6 +57,19 @@ class Pair(models.Model):
     # Its place in the set's seeded grading order, stratified by domain. Sort by (draw, position).
     draw = models.FloatField()
     retired_at = models.DateTimeField(null=True)
+    target_count = models.PositiveIntegerField(default=0)
+    # For search and filters: its id and texts, folded; and its bands and structures, as tags.
+    search = models.TextField(blank=True)
+    tags = models.TextField(blank=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["sentence_set", "code"], name="one_pair")]
+        indexes = [
+            models.Index(
+                fields=["sentence_set", "retired_at", "position", "domain", "target_count"],
+                name="pairs_in_order",
+            )
+        ]
 
 
 class Variant(models.Model):
@@ -59,6 +82,14 @@ class Variant(models.Model):
     # Words, without punctuation.
     tokens = models.PositiveIntegerField(default=0)
     retired_at = models.DateTimeField(null=True)
+
+
+class Analysis(models.Model):
+    """All of a variant's words, masked or not. Its targets follow from these."""
+
+    variant = models.OneToOneField(Variant, models.CASCADE, related_name="analysis")
+    # As `drafts.dump_words` writes them.
+    words = models.TextField()
 
 
 class TargetQuerySet(models.QuerySet["Target"]):
@@ -79,6 +110,7 @@ class Target(models.Model):
     # Universal Dependencies: NOUN, and Gender=Fem|Number=Plur.
     category = models.CharField(max_length=8)
     morphology = models.TextField(blank=True)
+    # In a corpus of the size that the study's bands are for, whatever its source.
     count = models.PositiveBigIntegerField(default=0)
     band = models.CharField(max_length=8, choices=Band)
     band_source = models.CharField(max_length=120)
@@ -87,3 +119,7 @@ class Target(models.Model):
     retired_at = models.DateTimeField(null=True)
 
     objects = TargetQuerySet.as_manager()
+
+    @property
+    def mark(self) -> str:
+        return bands.MARKS[self.band]

@@ -1,0 +1,70 @@
+"""The count and band of any word of a study."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import NamedTuple
+
+from django.core.files.storage import default_storage
+
+from corpora import bands, bulk
+from corpora.drafts import Draft
+from corpora.models import Banding, FormCount
+from studies.models import Study
+
+# Longer ones would not fit PostgreSQL's index, and no list has them.
+LONGEST_FORM = 200
+
+
+class Frequency(NamedTuple):
+    occurrences: int
+    band: str
+    source: str
+
+
+def banding_of(study: Study) -> Banding:
+    return Banding.objects.filter(study=study).first() or Banding(study_id=study.pk)
+
+
+@lru_cache(maxsize=1)
+def _count_list(file_name: str, has_capitals: bool) -> bands.CountList:
+    with default_storage.open(file_name) as file:
+        return bands.CountList(file.read(), has_capitals=has_capitals)
+
+
+class Counts:
+    """Knows every word of the given pairs. Only forms new to the study load the sources."""
+
+    def __init__(self, study: Study, drafts: Iterable[Draft]) -> None:
+        self.study, self.banding = study, banding_of(study)
+        sentences = (sentence for draft in drafts for sentence in draft.sentences.values())
+        forms = {s.form(word)[:LONGEST_FORM] for s in sentences for word in s.words}
+        self.known: dict[str, tuple[int | None, float]] = {}
+        for batch in bulk.batches(forms, 5_000):
+            rows = FormCount.objects.filter(study=study, form__in=batch)
+            for form, listed, share in rows.values_list("form", "listed", "share_in_wordfreq"):
+                self.known[form] = listed, share
+        self.new = sorted(forms - self.known.keys())
+        for form in self.new:
+            self.known[form] = self._listed(form), bands.share_in_wordfreq(form, study.language)
+        self.of = lru_cache(maxsize=None)(self._frequency)
+
+    def remember(self) -> None:
+        rows = ((self.study.pk, form, *self.known[form]) for form in self.new)
+        bulk.insert(FormCount, ["study_id", "form", "listed", "share_in_wordfreq"], rows)
+
+    def _listed(self, form: str) -> int | None:
+        file = self.banding.file
+        return _count_list(file.name, self.banding.has_capitals).get(form) if file else None
+
+    def _frequency(self, form: str, category: str) -> Frequency:
+        banding = self.banding
+        listed, share = self.known[form[:LONGEST_FORM]]
+        is_listed = (
+            listed is not None and bands.word_class(category) not in banding.classes_left_out
+        )
+        if is_listed or banding.is_complete:
+            count, source = float(listed or 0), banding.name
+        else:
+            count, source = share * banding.corpus_size, bands.WORDFREQ
+        band = bands.band(count, banding.cutoffs, banding.corpus_size)
+        return Frequency(round(count), band, source)

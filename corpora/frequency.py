@@ -1,0 +1,150 @@
+"""A study's frequency list and cut-offs."""
+
+from collections import Counter
+from collections.abc import Sequence
+from importlib.metadata import version
+from typing import Any
+from uuid import uuid4
+
+from django.core.files.base import ContentFile, File
+from django.db import transaction
+
+from corpora import bands, refreshing
+from corpora.counts import banding_of
+from corpora.drafts import CATEGORIES
+from corpora.files import tables
+from corpora.files.frequencies import read_counts
+from corpora.models import Banding, ListUpload, Upload
+from corpora.text import tidy
+from studies import jobs
+from studies.errors import Conflict, Refusal
+from studies.models import Study
+
+MOST_FILES = 10
+
+
+def describe(study: Study) -> str:
+    """The source of the study's bands and their cut-offs, in sentences for a methods section."""
+    banding = banding_of(study)
+    estimate = f"wordfreq {version('wordfreq')}, which ignores letter case"
+    corpus = f"{banding.corpus_size:,} tokens"
+    if not banding.file:
+        source = f"Counts of word forms are from {estimate}, scaled to itWaC's {corpus}."
+    else:
+        source = f"Counts of word forms are from “{banding.name}”: {banding.forms:,} forms, from "
+        source += f"a corpus of {corpus}. "
+        classes = [CATEGORIES.get(name, "function word") + "s" for name in banding.classes_left_out]
+        if banding.is_complete:
+            source += "The list is complete, so a form that it lacks is rare."
+        else:
+            source += f"The list is partial: a form that it lacks is counted by {estimate}, "
+            source += "scaled to that size."
+        if classes:
+            source += f" So are all {', '.join(classes)}, since the list does not cover them."
+    high, low, very_low = (f"{count:,}" for count in scaled_cutoffs(banding))
+    return (
+        f"{source} The bands are high (°) from {high}, low (*) from {low}, very low (**) from "
+        f"{very_low}, and rare (***) below that."
+        + ("" if banding.is_applied else " Not every word has been given these bands yet.")
+    )
+
+
+def scaled_cutoffs(banding: Banding) -> list[int]:
+    """The least whole count that reaches each cut-off in the study's corpus."""
+    return [-(-cutoff * banding.corpus_size // bands.ITWAC_TOKENS) for cutoff in banding.cutoffs]
+
+
+def reading_work(study: Study) -> str:
+    return f"list-{study.pk}"
+
+
+def upload_list(study: Study, files: Sequence[File[Any]], **details: Any) -> None:
+    """`details` are the arguments of `read_list`. The files together make one list."""
+    if len(files) > MOST_FILES:
+        raise Refusal(f"A list can have at most {MOST_FILES} files.")
+    for file in files:
+        tables.check_size(file.size)
+    received = [ListUpload(study=study, name=tidy(file.name or "")[-255:]) for file in files]
+    for upload, file in zip(received, files, strict=True):
+        upload.file.save(uuid4().hex, file, save=False)
+    details["name"] = details.get("name") or " + ".join(u.name for u in received)[:120]
+    with transaction.atomic():
+        Study.touch(study.pk)
+        study.list_uploads.all().delete()
+        ListUpload.objects.bulk_create(received)
+        jobs.forget(reading_work(study))
+        jobs.enqueue(read_list.job(group=reading_work(study), study_id=study.pk, **details))
+
+
+@jobs.handler("corpora.read_list")
+def read_list(
+    attempt: jobs.Attempt,
+    name: str,
+    corpus_size: int,
+    is_complete: bool,
+    form_column: str = "",
+    count_column: str = "",
+) -> None:
+    study = Study.objects.get(pk=attempt.job.study_id or 0)
+    counts: Counter[str] = Counter()
+    for upload in study.list_uploads.order_by("pk"):
+        attempt.progress(note=f"Reading {upload.name}"[:200])
+        try:
+            with upload.file.open("rb") as file:
+                counts.update(read_counts(file.read(), form_column, count_column))
+        except Refusal as refusal:
+            raise Refusal(f"{upload.name}: {refusal}") from refusal
+    if (total := counts.total()) > corpus_size:
+        raise Refusal(
+            f"The counts add up to {total:,}, more than the corpus's size of {corpus_size:,}. "
+            "Upload the list again with the size in tokens, not in millions."
+        )
+    has_capitals = not all(form == form.lower() for form in counts)
+    packed = bands.CountList(bands.CountList.pack(counts), has_capitals=has_capitals)
+    with attempt.finishing():
+        _replace_source(
+            study,
+            name=name,
+            file=ContentFile(packed.lines, name=uuid4().hex),
+            corpus_size=corpus_size,
+            forms=len(counts),
+            has_capitals=has_capitals,
+            is_complete=is_complete,
+            classes_left_out=[] if is_complete else packed.classes_left_out(study.language),
+        )
+
+
+@transaction.atomic
+def remove_list(study: Study) -> None:
+    _replace_source(study)
+    jobs.forget(reading_work(study))
+
+
+def _replace_source(study: Study, **source: Any) -> None:
+    cutoffs = _start_change(study).cutoffs
+    Banding.objects.filter(study=study).delete()
+    study.list_uploads.all().delete()
+    study.form_counts.all().delete()
+    _apply(Banding(study=study, cutoffs=cutoffs, **source))
+
+
+@transaction.atomic
+def set_cutoffs(study: Study, high: int, low: int, very_low: int) -> None:
+    if not high > low > very_low > 0:
+        raise Refusal("Each cut-off must be above the next, and the last above 0.")
+    banding = _start_change(study)
+    banding.cutoffs = [high, low, very_low]
+    _apply(banding)
+
+
+def _start_change(study: Study) -> Banding:
+    Study.touch(study.pk)
+    if study.uploads.filter(state__in=Upload.UNDER_WAY).exists():
+        raise Conflict("Bands cannot change during an import. Try again when it has ended.")
+    return banding_of(study)
+
+
+def _apply(banding: Banding) -> None:
+    banding.is_applied = False
+    banding.save()
+    refreshing.start(banding.work, banding.study, banding.study.sets.filter(is_ready=True))

@@ -1,0 +1,222 @@
+"""Imports a previewed file: all of it or nothing, yet in short transactions.
+
+Workers tag and store it part by part, out of sight: in a set that is not ready, or as retired
+pairs of one that is. One last transaction brings it all into view.
+"""
+
+from django.conf import settings
+from django.core.files.base import ContentFile
+from django.db import transaction
+from django.db.models import QuerySet
+
+from corpora import bulk, comparison, pipelines, storing, tagging, uploads
+from corpora.counts import Counts
+from corpora.drafts import CATEGORIES, Draft
+from corpora.models import Pair, PendingPair, SentenceSet, Target, Upload, Variant
+from corpora.planning import Change, Preview
+from corpora.text import tidy
+from studies import jobs, resources
+from studies.errors import Conflict, Refusal
+from studies.models import Study
+
+PART = 400
+GIVEN = "the file's own analyses"
+
+
+def import_file(
+    study: Study, name: str, file_name: str, data: bytes, credit: str = ""
+) -> SentenceSet:
+    """Makes a new set with no preview. It is ready once the jobs of its `work` have run."""
+    upload = uploads.receive(study, ContentFile(data, name=file_name), name, credit=credit)
+    try:
+        uploads.read_now(upload, guess_set=False)
+        return confirm(upload)
+    except Refusal:
+        upload.delete()
+        raise
+
+
+@transaction.atomic
+def confirm(upload: Upload) -> SentenceSet:
+    Study.touch(upload.study_id)
+    uploads.require_open(upload)
+    upload.refresh_from_db()
+    preview = Preview(**upload.preview)
+    if upload.state != Upload.State.PREVIEW:
+        raise Conflict("The file is still being read.")
+    if not preview.can_import:
+        raise Refusal("\n".join(preview.problems) or "The set already has all of this file.")
+    if into := upload.sentence_set:
+        storing.require_idle(into)
+        if into.version != upload.set_version:
+            raise Conflict("The set has changed since this preview. Read the file again.")
+    else:
+        into = upload.sentence_set = _new_set(upload, preview.settings)
+    upload.state = Upload.State.IMPORTING
+    upload.save()
+    jobs.forget(into.work)
+    total = preview.to_store
+    jobs.enqueue(
+        *(
+            store_part.job(
+                group=into.work,
+                study_id=into.study_id,
+                total=min(PART, total - start),
+                priority=jobs.Priority.NORMAL if total > PART else jobs.Priority.SOMEONE_WAITS,
+                upload_id=upload.pk,
+                start=start,
+            )
+            for start in range(0, max(total, 1), PART)
+        )
+    )
+    return into
+
+
+def _new_set(upload: Upload, exported: dict[str, str]) -> SentenceSet:
+    into = SentenceSet(
+        study=upload.study,
+        name=upload.name,
+        credit=upload.credit or exported.get("set_credit", ""),
+        tagger=tidy(exported.get("set_tagger", ""))[:300],
+    )
+    if listed := exported.get("set_categories"):
+        into.categories = [name for name in CATEGORIES if name in listed.split("|")]
+    into.save()
+    return into
+
+
+def _importing(upload_id: int) -> tuple[Upload, SentenceSet]:
+    upload = Upload.objects.select_related("study", "sentence_set").get(pk=upload_id)
+    assert upload.sentence_set
+    return upload, upload.sentence_set
+
+
+@jobs.handler("corpora.store_part")
+def store_part(attempt: jobs.Attempt, upload_id: int, start: int) -> None:
+    with attempt.writing():
+        upload, into = _importing(upload_id)
+    part = upload.pairs.filter(number__gte=start, number__lt=start + PART)
+    pending = list(part.exclude(change=Change.SAME).order_by("number"))
+    drafts = [Draft.load(row.draft) for row in pending]
+    tagger = _tag(upload.study, drafts)
+    stored = storing.load(list(into.pairs.filter(code__in=[row.code for row in pending])))
+    before = {draft.code: draft for draft in stored}
+    only_marks = upload.options.get("brackets") == "only"
+    new_pairs, new_drafts, revised = [], [], []
+    for row, draft in zip(pending, drafts, strict=True):
+        comparison.complete(draft, before.get(draft.code), only_marks=only_marks)
+        if row.change == Change.NEW:
+            pair = Pair(sentence_set=into, code=row.code, position=row.position, draw=row.draw)
+            new_pairs.append(pair)
+            new_drafts.append(draft)
+        else:
+            revised.append((draft.dump(), row.pk))
+    # Loads the sources of counts before the lock is taken.
+    Counts(upload.study, drafts)
+    with attempt.writing():
+        storing.store(into, new_pairs, new_drafts, hidden=into.is_ready)
+        bulk.update(PendingPair, ["draft"], revised)
+        if tagger:
+            Upload.objects.filter(pk=upload_id).update(tagger=tagger)
+        attempt.finish()
+        if jobs.status(into.work).is_done:
+            urgent = jobs.Priority.SOMEONE_WAITS
+            jobs.enqueue(
+                publish.job(
+                    group=into.work, study_id=into.study_id, priority=urgent, upload_id=upload_id
+                )
+            )
+
+
+def _tag(study: Study, drafts: list[Draft]) -> str:
+    """Gives words to each sentence that has none, and names the tagger if one was needed."""
+    bare = [s for draft in drafts for s in draft.sentences.values() if not s.words]
+    if not bare:
+        return ""
+    name = resources.choose(resources.PIPELINE, study.language, study.pipeline).name
+    nlp = pipelines.load(name, settings.DOWNLOADS)
+    for sentence, words in zip(bare, tagging.analyse(nlp, [s.text for s in bare]), strict=True):
+        sentence.words = words
+    return f"spaCy {pipelines.describe(nlp)} with simplemma"
+
+
+@jobs.handler("corpora.publish")
+def publish(attempt: jobs.Attempt, upload_id: int) -> None:
+    with attempt.finishing():
+        upload, into = _importing(upload_id)
+        storing.lock(into)
+        changes = storing.Changes()
+        if into.is_ready:
+            changes = _apply_to_ready_set(upload, into)
+        named = into.tagger.split("; ") if into.tagger else []
+        into.tagger = "; ".join(dict.fromkeys(filter(None, [*named, upload.tagger])))[:300] or GIVEN
+        into.columns = list(dict.fromkeys([*into.columns, *upload.preview["extras"]]))
+        labels = into.pairs.filter(retired_at=None)
+        into.domains = sorted(labels.values_list("domain", flat=True).distinct())
+        structures = labels.values_list("structures", flat=True).distinct()
+        into.structures = sorted({name for names in structures for name in names})
+        into.is_ready = True
+        upload.delete()
+        storing.announce(into, changes, whole_set=True)
+
+
+def _apply_to_ready_set(upload: Upload, into: SentenceSet) -> storing.Changes:
+    new = _new_pairs(upload, into)
+    Target.objects.filter(variant__pair__in=new).update(retired_at=None)
+    Variant.objects.filter(pair__in=new).update(retired_at=None)
+    new.update(retired_at=None)
+    revised = upload.pairs.exclude(change__in=[Change.NEW, Change.SAME])
+    drafts = {row.code: Draft.load(row.draft) for row in revised}
+    pairs = list(into.pairs.filter(code__in=revised.values("code")))
+    changes = storing.store(into, pairs, [drafts[pair.code] for pair in pairs])
+    wanted = dict(upload.pairs.values_list("code", "position"))
+    placed = into.pairs.filter(code__in=upload.pairs.values("code"))
+    rows = placed.values_list("pk", "code", "position")
+    bulk.update(Pair, ["position"], ((wanted[c], pk) for pk, c, was in rows if wanted[c] != was))
+    return changes
+
+
+def _new_pairs(upload: Upload, into: SentenceSet) -> QuerySet[Pair]:
+    return into.pairs.filter(code__in=upload.pairs.filter(change=Change.NEW).values("code"))
+
+
+@transaction.atomic
+def discard(upload: Upload) -> None:
+    """Drops a preview, or stops an import and takes back what it has stored."""
+    Study.touch(upload.study_id)
+    if not (current := Upload.objects.select_for_update().filter(pk=upload.pk).first()):
+        raise Conflict("This file has already been imported or discarded.")
+    jobs.forget(current.work)
+    if current.state in Upload.UNDER_WAY and current.sentence_set:
+        Upload.objects.filter(pk=current.pk).update(state=Upload.State.DISCARDING)
+        _start_taking_back(current.sentence_set)
+    else:
+        current.delete()
+
+
+@transaction.atomic
+def abandon(sentence_set: SentenceSet) -> None:
+    """Deletes a set whose first import never ended."""
+    storing.lock(sentence_set)
+    if sentence_set.is_ready:
+        raise Conflict("A set that has been imported cannot be deleted. Archive it instead.")
+    sentence_set.uploads.update(state=Upload.State.DISCARDING)
+    _start_taking_back(sentence_set)
+
+
+def _start_taking_back(into: SentenceSet) -> None:
+    jobs.forget(into.work)
+    jobs.enqueue(take_back.job(group=into.work, study_id=into.study_id, set_id=into.pk))
+
+
+@jobs.handler("corpora.take_back")
+def take_back(attempt: jobs.Attempt, set_id: int) -> None:
+    attempt.progress(note="Discarding")
+    into = SentenceSet.objects.get(pk=set_id)
+    doomed = into.uploads.get(state=Upload.State.DISCARDING) if into.is_ready else into
+    pairs = _new_pairs(doomed, into) if isinstance(doomed, Upload) else into.pairs.all()
+    for batch in bulk.batches(list(pairs.values_list("pk", flat=True)), 100):
+        with attempt.writing():
+            Pair.objects.filter(pk__in=batch).delete()
+    with attempt.finishing():
+        doomed.delete()
