@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
-from django.db.models import Case, Exists, F, OuterRef, Q, QuerySet, Value, When
+from django.db.models import Case, Exists, F, Model, OuterRef, Q, QuerySet, Value, When
 
 from annotation.models import Assignment, Item, Judgement, Plan, Purpose, Ruling
 from annotation.tally import Tally
@@ -45,10 +45,17 @@ def spellings(target_ids: Collection[int]) -> dict[int, dict[str, str]]:
     return found
 
 
-def sync(study: Study, target_ids: Collection[int]) -> None:
-    """Works these targets' items out afresh, after their candidates or rulings changed."""
+def steps(rows: QuerySet[Any]) -> dict[tuple[int, str], int]:
+    """Rulings, or one person's judgements, by target and word."""
+    return {
+        (target, word): step for target, word, step in rows.values_list("target", "word", "step")
+    }
+
+
+def sync(study: Study, target_ids: Collection[int]) -> dict[int, Tally]:
+    """Works these targets' items out afresh from candidates and rulings, then as `recount`."""
     needed = spellings(target_ids)
-    ruled = set(Ruling.objects.filter(target__in=target_ids).values_list("target", "word"))
+    ruled = steps(Ruling.objects.filter(target__in=target_ids))
     known = {item.target_id: item for item in Item.objects.filter(target__in=target_ids)}
     usual, sampled, percent = _quotas(study.pk)
     targets = Target.objects.filter(pk__in={*needed, *known}).values_list(
@@ -73,11 +80,14 @@ def sync(study: Study, target_ids: Collection[int]) -> None:
             wanted = sampled if lot < percent else usual
             new.append(Item(study=study, target_id=target_id, lot=lot, wanted=wanted, **facts))
     Item.objects.bulk_create(new)
-    recount(list(known.values()))
+    return recount(list(known.values()))
 
 
-def follow_set(sentence_set: SentenceSet) -> None:
+def follow_set(sentence_set: SentenceSet, target_ids: Collection[int] | None) -> None:
     """Takes retired targets and archived sets out of the queue, and puts them back."""
+    if target_ids is not None and len(target_ids) <= CHUNK:
+        sync(sentence_set.study, target_ids)
+        return
     items = Item.objects.filter(target__sentence_set=sentence_set)
     if sentence_set.archived_at:
         items.filter(is_live=True).update(is_live=False)
@@ -163,12 +173,12 @@ def recount(items: Sequence[Item]) -> dict[int, Tally]:
             if state == State.SKIPPED:
                 tally.skip(person, words)
             elif state == State.HELD:
-                is_needed = (
+                is_needed = item.is_live and (
                     tally.hold(person, words)
                     if purpose == Purpose.GRADING
                     else purpose == item.purpose
                 )
-                if not (is_needed and item.is_live):
+                if not is_needed:
                     needless.append(pk)
         people = team(item.study_id).values_list("number", flat=True) if tally.skips else []
         update(
@@ -176,7 +186,7 @@ def recount(items: Sequence[Item]) -> dict[int, Tally]:
             {
                 "judged": tally.judged,
                 "taken": tally.taken,
-                "barred": "".join(f",{person}" for person in sorted(tally.barred)) + ",",
+                "barred": Item.bar(tally.barred),
                 "spread": tally.spread,
                 "is_skipped": tally.needs_admin(people),
                 "is_flagged": is_flagged,
@@ -189,10 +199,11 @@ def recount(items: Sequence[Item]) -> dict[int, Tally]:
     return tallies
 
 
-def update(item: Item, facts: dict[str, Any]) -> None:
-    if changed := [name for name, value in facts.items() if getattr(item, name) != value]:
-        vars(item).update(facts)
-        item.save(update_fields=changed)
+def update(row: Model, facts: dict[str, Any]) -> None:
+    """Writes only what differs."""
+    if changed := [name for name, value in facts.items() if getattr(row, name) != value]:
+        vars(row).update(facts)
+        row.save(update_fields=changed)
 
 
 def _quotas(study_id: int) -> tuple[int, int, int]:

@@ -1,24 +1,31 @@
 """A study of any size, made of seeded noise and stored in bulk. Only its shape is realistic."""
 
-import json
 import math
 import random
+import re
 from collections.abc import Iterable
 from typing import Any
 
-from django.db import connection, models, transaction
+from django.db import models, transaction
 from django.utils import timezone
 
 from annotation import items
 from annotation.models import Assignment, Change, Item, Judgement, Suggestion
 from annotation.tally import Tally
-from corpora.models import Band, Order, Pair, SentenceSet, Target, Variant
+from corpora import bulk
+from corpora.drafts import Word, dump_words
+from corpora.models import Analysis, Band, Order, Pair, SentenceSet, Target, Variant
+from corpora.storing import tag
 from predictions.models import Candidate, Prediction, Run
 from studies import members
 from studies.models import Membership, Role, Study, User
 
 WORDS = 5
+TOKENS = 2 * WORDS - 1
 CANDIDATES = 5
+NOUN = ("NOUN", "Gender=Fem|Number=Plur")
+DOMAINS = ["poetry", "newswire"]
+STRUCTURES = ["fronting", "hyperbaton", "inversion"]
 SYLLABLES = [consonant + vowel for consonant in "bcdflmnprstv" for vowel in "aeiou"]
 COUNTS = {Band.HIGH: 200_000, Band.LOW: 5_000, Band.VERY_LOW: 300, Band.RARE: 0}
 STEP_WEIGHTS = [1, 20, 25, 35, 3, 5, 6, 2, 3]
@@ -34,6 +41,7 @@ def build(
     `annotator<study>-<n>` are the annotators. JSON in and out, for `Installation.call`.
     """
     chance = random.Random(seed)
+    positions = range(math.ceil(targets / (2 * WORDS)))
     with transaction.atomic():
         study = members.create_study(None, f"Synthetic, {targets:,} targets", "it")
         study.seed = seed
@@ -43,12 +51,18 @@ def build(
             _join(study, f"annotator{study.pk}-{n + 1}", Role.ANNOTATOR) for n in range(annotators)
         ]
         sentence_set = SentenceSet.objects.create(
-            study=study, name="Synthetic", tagger="synthetic", is_ready=True
+            study=study,
+            name="Synthetic",
+            tagger="synthetic",
+            is_ready=True,
+            pair_count=len(positions),
+            target_count=2 * WORDS * len(positions),
+            domains=DOMAINS,
+            structures=STRUCTURES,
         )
         run = Run.objects.create(
             sentence_set=sentence_set, model="synthetic", model_label="Synthetic", revision="0"
         )
-        positions = range(math.ceil(targets / (2 * WORDS)))
         for start in positions[::PAIRS_AT_ONCE]:
             made = _sentences(sentence_set, positions[start : start + PAIRS_AT_ONCE], chance)
             steps = _predict(run, made, chance)
@@ -75,48 +89,55 @@ def _word(chance: random.Random) -> str:
 
 
 def _sentences(sentence_set: SentenceSet, positions: range, chance: random.Random) -> list[Target]:
-    pairs = Pair.objects.bulk_create(
-        Pair(
+    """The canonical variant has the words in reverse, with “e” between them."""
+    pairs, variants, analyses, targets = [], [], [], []
+    for position in positions:
+        words = [_word(chance) for _ in range(WORDS)]
+        bands = chance.choices(list(Band), [6, 2, 1, 1], k=WORDS)
+        structure = chance.choice(STRUCTURES)
+        pair = Pair(
             sentence_set=sentence_set,
             code=str(position + 1),
             position=position,
-            domain=("poetry", "newswire", "newswire")[position % 3],
-            structures=[chance.choice(["fronting", "inversion", "hyperbaton"])],
+            domain=DOMAINS[position % 3 > 0],
+            structures=[structure],
             draw=chance.random(),
+            target_count=2 * WORDS,
+            search=" e ".join(words),
+            tags="".join(tag("band", band) for band in sorted(set(bands)))
+            + tag("structure", structure),
         )
-        for position in positions
-    )
-    variants, targets = [], []
-    for pair in pairs:
-        words = [(_word(chance), chance.choices(list(Band), [6, 2, 1, 1])[0]) for _ in range(WORDS)]
-        for order, step in ((Order.NON_CANONICAL, -1), (Order.CANONICAL, 1)):
-            text = " e ".join(word for word, _ in words[::step]) + "."
-            variants.append(Variant(pair=pair, order=order, text=text, tokens=2 * WORDS - 1))
-            for index, (word, band) in enumerate(words):
-                start = range(WORDS)[::step][index] * len(f"{word} e ")
-                targets.append(
-                    Target(
-                        sentence_set=sentence_set,
-                        variant=variants[-1],
-                        start=start,
-                        end=start + len(word),
-                        word=word,
-                        lemma=word,
-                        category="NOUN",
-                        morphology="Gender=Fem|Number=Plur",
-                        count=int(COUNTS[band] * chance.uniform(0.5, 1.5)),
-                        band=band,
-                        band_source="synthetic",
-                    )
+        pairs.append(pair)
+        for order, step in ((Order.NON_CANONICAL, 1), (Order.CANONICAL, -1)):
+            text = " e ".join(words[::step]) + "."
+            variants.append(Variant(pair=pair, order=order, text=text, tokens=TOKENS))
+            found = [
+                Word(*m.span(), m[0], *(("CCONJ", "") if n % 2 else NOUN), twin=TOKENS - 1 - n)
+                for n, m in enumerate(re.finditer(r"\w+", text))
+            ]
+            analyses.append(Analysis(variant=variants[-1], words=dump_words(found)))
+            targets += [
+                Target(
+                    sentence_set=sentence_set,
+                    variant=variants[-1],
+                    start=word.start,
+                    end=word.end,
+                    word=word.lemma,
+                    lemma=word.lemma,
+                    category=word.category,
+                    morphology=word.morphology,
+                    count=int(COUNTS[band] * chance.uniform(0.5, 1.5)),
+                    band=band,
+                    band_source="synthetic",
                 )
+                for word, band in zip(found[::2], bands[::step], strict=True)
+            ]
+    Pair.objects.bulk_create(pairs)
     Variant.objects.bulk_create(variants)
+    Analysis.objects.bulk_create(analyses)
     Target.objects.bulk_create(targets)
-    twins = [
-        (targets[index + (WORDS if index // WORDS % 2 == 0 else -WORDS)].pk, target.pk)
-        for index, target in enumerate(targets)
-    ]
-    with connection.cursor() as cursor:
-        cursor.executemany(f"UPDATE {Target._meta.db_table} SET twin_id = %s WHERE id = %s", twins)
+    for ids in bulk.batches((target.pk for target in targets), 2 * WORDS):
+        bulk.update(Target, ["twin_id"], zip(ids, reversed(ids), strict=True))
     return targets
 
 
@@ -178,40 +199,26 @@ def _judge(
         rows = [{"word": w, "text": w, "suggested": s, "evidence": ""} for w, s in shown.items()]
         tally, people = Tally(item.words, item.wanted), chance.sample(team, item.wanted)
         for member in people:
-            assignments.append((item.pk, member.pk, json.dumps(rows), chance.uniform(3, 15)))
+            assignments.append((item.pk, member.pk, rows, chance.uniform(3, 15)))
             for word, suggestion in shown.items():
                 step = steps[item.target_id, word] if chance.random() < 0.85 else _step(chance)
                 tally.judge(member.number, word, step)
                 judgements.append((item.target_id, word, member.pk, step, suggestion))
                 changes.append((member.study_id, member.pk, item.target_id, word, str(step)))
-        barred = "".join(f",{number}" for number in sorted(tally.barred)) + ","
-        tallies.append((item.wanted, item.wanted, barred, tally.spread, item.pk))
+        tallies.append((item.wanted, item.wanted, Item.bar(tally.barred), tally.spread, item.pk))
     saved = {"state": Assignment.State.SAVED, "saved_at": timezone.now()}
     _insert(Assignment, "item member rows seconds", assignments, **saved)
     _insert(Judgement, "target word member step suggested", judgements)
     _insert(Change, "study member target subject after", changes, kind=Change.Kind.JUDGEMENT)
-    with connection.cursor() as cursor:
-        cursor.executemany(
-            f"UPDATE {Item._meta.db_table} "
-            "SET judged = %s, taken = %s, barred = %s, spread = %s WHERE id = %s",
-            tallies,
-        )
+    bulk.update(Item, ["judged", "taken", "barred", "spread"], tallies)
 
 
 def _insert(
     model: type[models.Model], names: str, rows: Iterable[tuple[Any, ...]], **constants: Any
 ) -> None:
-    """Several times as quick as `bulk_create`. Other fields get `constants`, or their defaults."""
+    """Fields that are not named get `constants`, or their defaults."""
     fields = {field.name: field for field in model._meta.fields if not field.primary_key}
-    given = [fields.pop(name) for name in names.split()]
-    rest = tuple(
-        field.get_db_prep_save(constants.get(name, field.get_default()), connection)
-        for name, field in fields.items()
-    )
-    columns = [f'"{field.column}"' for field in (*given, *fields.values())]
-    places = ", ".join(["%s"] * len(columns))
-    with connection.cursor() as cursor:
-        cursor.executemany(
-            f"INSERT INTO {model._meta.db_table} ({', '.join(columns)}) VALUES ({places})",
-            [row + rest for row in rows],
-        )
+    columns = [fields.pop(name).attname for name in names.split()]
+    columns += [field.attname for field in fields.values()]
+    rest = tuple(constants.get(name, field.get_default()) for name, field in fields.items())
+    bulk.insert(model, columns, (row + rest for row in rows))

@@ -1,6 +1,7 @@
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 
+from annotation.guidelines import default_guidelines
 from annotation.scale import Scale
 from studies.models import Membership, Study
 
@@ -27,8 +28,7 @@ class Plan(models.Model):
         "size of the sample, in %", default=20, validators=[MaxValueValidator(100)]
     )
     suggestions = models.CharField(max_length=8, choices=Suggestions, default=Suggestions.UNSHARED)
-    # Empty until the admin edits the built-in ones.
-    guidelines = models.TextField(blank=True, max_length=20_000)
+    guidelines = models.TextField(default=default_guidelines, max_length=20_000)
     # By the name of a row of `scale.TABLE`.
     values = models.JSONField(default=dict)
 
@@ -56,3 +56,7 @@ class Summary(models.Model):
     data_version = models.PositiveBigIntegerField()
     computed_at = models.DateTimeField()
     figures = models.JSONField()
+
+    @property
+    def is_current(self) -> bool:
+        return self.data_version == self.study.data_version

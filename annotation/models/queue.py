@@ -1,3 +1,5 @@
+from collections.abc import Iterable
+
 from django.db import models
 from django.db.models import F, Q
 from django.utils import timezone
@@ -56,7 +58,16 @@ class Item(models.Model):
             ),
             models.Index(fields=["study", "-spread", "draw"], condition=DISPUTED, name="disputes"),
             models.Index(fields=["study", "purpose", "draw"], name="by_purpose"),
+            models.Index(
+                fields=["study", "reviewed_at"],
+                condition=Q(reviewed_at__isnull=False),
+                name="decisions",
+            ),
         ]
+
+    @staticmethod
+    def bar(numbers: Iterable[int]) -> str:
+        return "".join(f",{number}" for number in sorted(numbers)) + ","
 
 
 class Assignment(models.Model):

@@ -1,0 +1,130 @@
+"""How far a study's annotators can be trusted. Slow on a large study, so for workers."""
+
+from collections import defaultdict
+from dataclasses import asdict
+from typing import Any
+
+from django.db.models import Count, F, OuterRef, Q, QuerySet, Subquery
+
+from annotation import jackknife
+from annotation.models import Judgement, LeftOut, Plan, Purpose, Ruling, Suggestion
+from studies.models import Study
+
+
+def measure(study: Study) -> dict[str, Any]:
+    """Agreement among judgements made with no suggestion in sight (`unaided`), and among `all`.
+
+    Also how often a judgement equals the suggestion when that was `shown` and when it was `hidden`,
+    and each annotator's record on suggestions and checks. People are member numbers.
+    """
+    counted = _counted(study)
+    # Words that one person alone judged say nothing of agreement.
+    several = counted.values("target", "word").annotate(n=Count("*")).filter(n__gt=1)
+    shared = counted.filter(target__in=several.values("target")).values_list(
+        "target__item__draw", "target", "word", "member__number", "step", "suggested"
+    )
+    rows = list(shared)
+    checks = Judgement.objects.filter(member__study=study, purpose=Purpose.CHECK)
+    return {
+        "unaided": _agreement([row[:-1] for row in rows if row[-1] is None]),
+        "all": _agreement([row[:-1] for row in rows]),
+        "shown": _matches(counted, F("suggested")),
+        "hidden": _matches(counted.filter(suggested=None), _step_of(Suggestion)),
+        "checks": _matches(checks, _step_of(Ruling)),
+    }
+
+
+def describe(study: Study) -> list[str]:
+    """Sentences on the grading, for a report's methods section. People go by their pseudonyms."""
+    plan, figures = Plan.of(study.pk), measure(study)
+    people = list(study.members.filter(pk__in=_counted(study).values("member")))
+    sample = max(plan.overlap, plan.sample_overlap)
+    notes = [
+        f"Annotators whose judgements count: {len(people)}. Annotators planned for each target: "
+        f"{plan.overlap}, and {sample} for a seeded sample of {plan.sample_percent}%, "
+        "as far as the team allowed.",
+        _describe_alpha(figures["unaided"]),
+    ]
+    for name, when in (("shown", "on screen"), ("hidden", "hidden")):
+        if total := figures[name]["total"]:
+            share = figures[name]["equal"] / total
+            notes.append(
+                f"With the suggestion {when}, {share:.1%} of {total:,} judgements equal it."
+            )
+    if ruled := Ruling.objects.filter(
+        target__item__study=study, target__item__is_live=True
+    ).count():
+        notes.append(f"Candidate words whose step an admin decided: {ruled:,}.")
+    if aware := [person.pseudonym for person in people if person.has_seen_results]:
+        notes.append(
+            "Annotators with another role that shows ranks, probabilities and variant labels: "
+            f"{', '.join(aware)}."
+        )
+    left_out = LeftOut.objects.filter(member__study=study).order_by("member__number")
+    if names := [mark.member.pseudonym for mark in left_out.select_related("member")]:
+        notes.append(f"Annotators whom an admin left out: {', '.join(names)}.")
+    return notes
+
+
+def _describe_alpha(figures: dict[str, Any]) -> str:
+    def written(estimate: dict[str, Any]) -> str:
+        if estimate["low"] is None:
+            return f"{estimate['value']:.2f} (no interval: {estimate['reason']})"
+        return "{value:.2f} (95% CI {low:.2f} to {high:.2f})".format(**estimate)
+
+    if figures["ordinal"]["value"] is None:
+        reason = figures["ordinal"]["reason"]
+        return f"Krippendorff’s α on judgements made without suggestions is undefined: {reason}."
+    return (
+        f"On {figures['words']:,} candidate words that two or more annotators judged without "
+        f"suggestions, Krippendorff’s ordinal α was {written(figures['ordinal'])} and nominal α "
+        f"{written(figures['nominal'])}, before adjudication, with a jackknife over sentence pairs."
+    )
+
+
+def _counted(study: Study) -> QuerySet[Judgement]:
+    return Judgement.objects.counted().filter(target__item__study=study, target__item__is_live=True)
+
+
+def _agreement(rows: list[tuple[Any, ...]]) -> dict[str, Any]:
+    from annotation import reliability
+
+    units: dict[tuple[float, int, str], dict[int, int]] = defaultdict(dict)
+    for draw, target_id, word, person, step in rows:
+        units[draw, target_id, word][person] = step
+    draws = sorted({draw for (draw, _, _), steps in units.items() if len(steps) > 1})
+    groups = {draw: jackknife.group(place) for place, draw in enumerate(draws)}
+    ratings = reliability.Ratings(
+        (groups[key[0]], steps) for key, steps in sorted(units.items()) if key[0] in groups
+    )
+    return {
+        "words": ratings.words,
+        "ordinal": asdict(reliability.estimate(reliability.ordinal_alpha, ratings.coincidences)),
+        "nominal": asdict(reliability.estimate(reliability.nominal_alpha, ratings.coincidences)),
+        "couples": [
+            {
+                "annotators": list(couple),
+                "words": int(sum(table.sum() for table in tables.values())),
+                "kappa": asdict(reliability.estimate(reliability.weighted_kappa, tables)),
+            }
+            for couple, tables in sorted(ratings.by_couple.items())
+        ],
+        "confusion": ratings.confusion(),
+    }
+
+
+def _step_of(model: type[Suggestion | Ruling]) -> Subquery:
+    same_word = model.objects.filter(target=OuterRef("target"), word=OuterRef("word"))
+    return Subquery(same_word.values("step"))
+
+
+def _matches(judgements: QuerySet[Judgement], other: F | Subquery) -> dict[str, Any]:
+    """Of the judgements that have an `other` step, how many equal it."""
+    compared = judgements.alias(other=other).filter(other__isnull=False)
+    people = list(
+        compared.values(annotator=F("member__number"))
+        .annotate(total=Count("pk"), equal=Count("pk", filter=Q(step=F("other"))))
+        .order_by("annotator")
+    )
+    sums = {name: sum(person[name] for person in people) for name in ("total", "equal")}
+    return sums | {"annotators": people}

@@ -1,0 +1,133 @@
+"""All that an annotator can reach."""
+
+from dataclasses import asdict
+from typing import Any
+
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotation import cards, grading, progress, queue
+from annotation.api.shapes import (
+    CardBaseSerializer,
+    SaveBaseSerializer,
+    WordSerializer,
+    step_field,
+)
+from annotation.models import Assignment
+from studies.api.base import StudyEndpoint
+from studies.models import Role
+
+
+class RowSerializer(WordSerializer):
+    suggested = step_field(allow_null=True)
+    evidence = serializers.CharField()
+
+
+class CardSerializer(CardBaseSerializer):
+    state = serializers.ChoiceField(Assignment.State.choices)
+    is_practice = serializers.BooleanField()
+    is_flagged = serializers.BooleanField()
+    rows = RowSerializer(many=True)
+
+
+class SeenSerializer(serializers.Serializer[Any]):
+    seen = serializers.ListField(
+        child=serializers.IntegerField(),
+        max_length=1000,
+        default=list,
+        help_text="Cards that you have and need not be sent again.",
+    )
+
+
+class OwnProgressSerializer(serializers.Serializer[Any]):
+    done = serializers.IntegerField()
+    left = serializers.IntegerField(help_text="What you hold, and all that you could be given.")
+    seconds_each = serializers.FloatField(allow_null=True)
+
+
+class HeldSerializer(serializers.Serializer[Any]):
+    held = serializers.ListField(
+        child=serializers.IntegerField(), help_text="The cards that still wait for you."
+    )
+
+
+class BlockSerializer(HeldSerializer):
+    cards = CardSerializer(many=True)
+    progress = OwnProgressSerializer()
+
+
+class SaveSerializer(SaveBaseSerializer):
+    steps = serializers.DictField(
+        child=step_field(), allow_null=True, help_text="One for each word, or null to skip."
+    )
+    is_flagged = serializers.BooleanField(default=False)
+    seconds = serializers.FloatField(min_value=0, default=0, help_text="Time spent, for the pace.")
+
+
+class FeedbackSerializer(serializers.Serializer[Any]):
+    answers = serializers.DictField(child=step_field())
+    note = serializers.CharField()
+
+
+class ReceiptSerializer(HeldSerializer):
+    version = serializers.IntegerField(help_text="The one now stored.")
+    feedback = FeedbackSerializer(allow_null=True, help_text="For a practice target.")
+
+
+class WorkFilterSerializer(serializers.Serializer[Any]):
+    search = serializers.CharField(max_length=200, allow_blank=True, default="")
+    only = serializers.ChoiceField(list(grading.FILTERS), default="")
+
+
+class AnnotatorEndpoint(StudyEndpoint):
+    read_roles = write_roles = [Role.ANNOTATOR]
+    serializer_class = CardSerializer
+
+
+class Next(AnnotatorEndpoint):
+    @extend_schema(request=SeenSerializer, responses=BlockSerializer)
+    def post(self, request: Request, study_id: int) -> Response:
+        """The cards that you hold, in order, with a new block once four or fewer are left."""
+        block = queue.hand_out(self.member, set(self.validated(SeenSerializer)["seen"]))
+        return Response(
+            {
+                "cards": cards.for_annotator(self.member, block),
+                "held": queue.held_ids(self.member),
+                "progress": asdict(progress.own(self.member)),
+            }
+        )
+
+
+class OwnWork(AnnotatorEndpoint):
+    def get_queryset(self) -> QuerySet[Assignment]:
+        filters = WorkFilterSerializer(data=self.request.query_params)
+        filters.is_valid(raise_exception=True)
+        return grading.own_work(self.member, **filters.validated_data)
+
+    @extend_schema(parameters=[WorkFilterSerializer], responses=CardSerializer(many=True))
+    def get(self, request: Request, study_id: int) -> Response:
+        """The cards that you have saved or skipped, latest first."""
+        page = self.paginate_queryset(self.get_queryset()) or []
+        return self.get_paginated_response(cards.for_annotator(self.member, page))
+
+
+class OneCard(AnnotatorEndpoint):
+    def get(self, request: Request, study_id: int, pk: int) -> Response:
+        assignment = get_object_or_404(self.member.assignments, pk=pk)
+        return Response(cards.for_annotator(self.member, [assignment])[0])
+
+    @extend_schema(request=SaveSerializer, responses=ReceiptSerializer)
+    def put(self, request: Request, study_id: int, pk: int) -> Response:
+        """Saves, changes or skips a card."""
+        saved = grading.save(self.member, pk, **self.validated(SaveSerializer))
+        return Response(
+            {
+                "version": saved.version,
+                "feedback": cards.feedback(saved),
+                "held": queue.held_ids(self.member),
+            }
+        )

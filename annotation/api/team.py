@@ -1,0 +1,185 @@
+from typing import Any
+
+from django.db.models import QuerySet
+from django.http import Http404
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotation import history, planning, progress, tasks
+from annotation.api.shapes import step_field
+from annotation.models import Change, Plan
+from annotation.scale import TABLE
+from studies import access
+from studies.api.base import Listing, StudyEndpoint
+from studies.models import Role
+
+
+class ScaleRowSerializer(serializers.Serializer[Any]):
+    name = serializers.CharField()
+    label = serializers.CharField()  # type: ignore[assignment]
+    step = step_field()
+    value = serializers.FloatField()
+
+
+class PlanSerializer(serializers.ModelSerializer[Plan]):
+    scale = ScaleRowSerializer(source="scale.rows", many=True, read_only=True)
+    values = serializers.DictField(  # type: ignore[assignment]
+        child=serializers.FloatField(),
+        write_only=True,
+        help_text=f"New values, by name: {', '.join(row.name for row in TABLE)}.",
+    )
+
+    class Meta:
+        model = Plan
+        fields = [*planning.SETTINGS, "scale", "values"]
+
+
+class OverviewSerializer(serializers.Serializer[Any]):
+    total = serializers.IntegerField(help_text="Targets that need people.")
+    done = serializers.IntegerField()
+    own = serializers.IntegerField(help_text="The cards that you have saved.")
+
+
+class AnnotatorSerializer(serializers.Serializer[Any]):
+    id = serializers.IntegerField(source="member.pk", read_only=True)
+    name = serializers.CharField(source="member.name", read_only=True)
+    number = serializers.IntegerField(source="member.number", read_only=True)
+    is_left_out = serializers.BooleanField()
+    saved = serializers.IntegerField(read_only=True)
+    skipped = serializers.IntegerField(read_only=True)
+    held = serializers.IntegerField(read_only=True)
+    seconds_each = serializers.FloatField(read_only=True, allow_null=True)
+    last_saved_at = serializers.DateTimeField(read_only=True, allow_null=True)
+
+
+class EstimateSerializer(serializers.Serializer[Any]):
+    value = serializers.FloatField(allow_null=True)
+    low = serializers.FloatField(allow_null=True)
+    high = serializers.FloatField(allow_null=True)
+    reason = serializers.CharField(help_text="Why the value or its 95% interval is undefined.")
+
+
+class CoupleSerializer(serializers.Serializer[Any]):
+    annotators = serializers.ListField(child=serializers.IntegerField())
+    words = serializers.IntegerField()
+    kappa = EstimateSerializer()
+
+
+class ReliabilitySerializer(serializers.Serializer[Any]):
+    words = serializers.IntegerField()
+    ordinal = EstimateSerializer()
+    nominal = EstimateSerializer()
+    couples = CoupleSerializer(many=True)
+    confusion = serializers.ListField(child=serializers.ListField(child=serializers.IntegerField()))
+
+
+class ShareSerializer(serializers.Serializer[Any]):
+    total = serializers.IntegerField()
+    equal = serializers.IntegerField()
+
+
+class OwnShareSerializer(ShareSerializer):
+    annotator = serializers.IntegerField()
+
+
+class MatchesSerializer(ShareSerializer):
+    annotators = OwnShareSerializer(many=True)
+
+
+class TeamFiguresSerializer(serializers.Serializer[Any]):
+    unaided = ReliabilitySerializer(help_text="Judgements made with no suggestion in sight.")
+    all = ReliabilitySerializer()
+    shown = MatchesSerializer(help_text="Judgements against the suggestion on screen.")
+    hidden = MatchesSerializer(help_text="Judgements against a suggestion that was not shown.")
+    checks = MatchesSerializer(help_text="Answers to checks against the admin's.")
+
+
+class AgreementSerializer(serializers.Serializer[Any]):
+    is_current = serializers.BooleanField(help_text="If not, ask again shortly.")
+    computed_at = serializers.DateTimeField(allow_null=True)
+    figures = TeamFiguresSerializer(allow_null=True, help_text="People go by their `number`.")
+
+
+class ChangeSerializer(serializers.ModelSerializer[Change]):
+    name = serializers.CharField(source="member.name")
+
+    class Meta:
+        model = Change
+        fields = ["at", "member", "name", "target", "kind", "subject", "before", "after"]
+
+
+class HistoryFilterSerializer(serializers.Serializer[Any]):
+    member = serializers.IntegerField(min_value=1, max_value=2**53, required=False)
+    target = serializers.IntegerField(min_value=1, max_value=2**53, required=False)
+
+
+class AdminEndpoint(StudyEndpoint):
+    read_roles = [Role.ADMIN]
+
+
+class GradingPlan(StudyEndpoint):
+    """The guidelines, the scale, and how many annotators see each target."""
+
+    read_roles = access.ANY_ROLE
+    serializer_class = PlanSerializer
+
+    def get(self, request: Request, study_id: int) -> Response:
+        return Response(PlanSerializer(Plan.of(study_id)).data)
+
+    def patch(self, request: Request, study_id: int) -> Response:
+        plan = planning.update(self.member, **self.validated(partial=True))
+        return Response(PlanSerializer(plan).data)
+
+
+class Progress(StudyEndpoint):
+    read_roles = access.ANY_ROLE
+    serializer_class = OverviewSerializer
+
+    def get(self, request: Request, study_id: int) -> Response:
+        return Response(OverviewSerializer(progress.overview(self.member)).data)
+
+
+class Annotators(Listing, AdminEndpoint):
+    """Progress and pace."""
+
+    serializer_class = AnnotatorSerializer
+
+    def get_queryset(self) -> Any:
+        return progress.annotators(self.member.study)
+
+
+class OneAnnotator(AdminEndpoint):
+    serializer_class = AnnotatorSerializer
+
+    def put(self, request: Request, study_id: int, pk: int) -> Response:
+        """Leaves an annotator out of reports and agreement, or counts them again."""
+        for annotator in progress.annotators(self.member.study):
+            if annotator.member.pk == pk:
+                planning.leave_out(self.member, annotator.member, **self.validated())
+                return Response(AnnotatorSerializer(vars(annotator) | self.validated()).data)
+        raise Http404
+
+
+class Agreement(AdminEndpoint):
+    serializer_class = AgreementSerializer
+
+    def get(self, request: Request, study_id: int) -> Response:
+        """The latest figures. A worker computes new ones when they are behind."""
+        return Response(AgreementSerializer(tasks.summary(self.member.study)).data)
+
+
+class History(Listing, AdminEndpoint):
+    """Every change, newest first."""
+
+    serializer_class = ChangeSerializer
+
+    def get_queryset(self) -> QuerySet[Change]:
+        filters = HistoryFilterSerializer(data=self.request.query_params)
+        filters.is_valid(raise_exception=True)
+        return history.changes(self.member.study, **filters.validated_data)
+
+    @extend_schema(parameters=[HistoryFilterSerializer])
+    def get(self, request: Request, **parts: Any) -> Response:
+        return self.list(request)

@@ -1,0 +1,31 @@
+"""The order in which one annotator meets the targets of a few pairs."""
+
+import random
+from collections.abc import Iterable, Mapping
+from itertools import groupby
+
+FEWEST_PAIRS = 2
+FEWEST_TARGETS = 16
+
+
+def first_pairs(queue: Iterable[tuple[int, float]]) -> list[int]:
+    """From (target, its pair's draw) in queue order, the targets of the next few whole pairs."""
+    block: list[int] = []
+    for pairs, (_, entries) in enumerate(groupby(queue, key=lambda entry: entry[1]), 1):
+        block += [target for target, _ in entries]
+        if pairs >= FEWEST_PAIRS and len(block) >= FEWEST_TARGETS:
+            break
+    return block
+
+
+def keep_apart(twins: Mapping[int, int | None], chance: random.Random) -> list[int]:
+    """Shuffles the targets so that each is at least half the block away from its twin."""
+    first, single, second = [], [], []
+    for target in chance.sample(list(twins), len(twins)):
+        twin = twins[target]
+        if twin is None or twin not in twins:
+            single.append(target)
+        elif target not in second:
+            first.append(target)
+            second.append(twin)
+    return first + single + second

@@ -1,0 +1,109 @@
+"""An annotator's own work: saving it, and finding it again."""
+
+from collections.abc import Mapping
+
+from django.db import transaction
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.shortcuts import get_object_or_404
+from django.utils import timezone
+
+from annotation import history, items
+from annotation.models import Assignment, Change, Judgement
+from corpora.text import compose, fold
+from studies.errors import Refusal
+from studies.models import Membership, Study
+
+State = Assignment.State
+Kind = Change.Kind
+# Longer than this on one target is a break, and would spoil the pace.
+LONGEST_SECONDS = 120
+FILTERS = {
+    "flagged": Q(is_flagged=True),
+    "skipped": Q(state=State.SKIPPED),
+    "commented": ~Q(comment=""),
+}
+
+
+@transaction.atomic
+def save(
+    member: Membership,
+    assignment_id: int,
+    *,
+    version: int,
+    steps: Mapping[str, int] | None,
+    is_flagged: bool = False,
+    comment: str = "",
+    seconds: float = 0,
+) -> Assignment:
+    """Stores a step for each word, or with no `steps` skips the target.
+
+    Only a higher `version` than the stored one has any effect, so a repeated or overtaken request
+    is harmless. Work is accepted whenever it comes, even if it has since gone to a colleague.
+    """
+    Study.touch(member.study_id)
+    assignment = get_object_or_404(member.assignments.select_related("item"), pk=assignment_id)
+    if steps is not None and set(steps) != set(assignment.words):
+        raise Refusal(f"Give one step for each of these words: {', '.join(assignment.words)}.")
+    if version <= assignment.version:
+        return assignment
+
+    was_saved = assignment.state == State.SAVED
+    state = State.SAVED if steps or was_saved else State.SKIPPED
+    entries: list[history.Entry] = [
+        *(_judge(assignment, steps, version) if steps else []),
+        (Kind.SKIP, "", assignment.state == State.SKIPPED, state == State.SKIPPED),
+        (Kind.FLAG, "", assignment.is_flagged, is_flagged),
+        (Kind.COMMENT, "", assignment.comment, comment),
+    ]
+    history.record(member, entries, assignment.item.target_id)
+    facts = {
+        "state": state,
+        "is_flagged": is_flagged,
+        "comment": comment,
+        "version": version,
+        "seconds": assignment.seconds if was_saved else min(LONGEST_SECONDS, seconds),
+        "saved_at": timezone.now(),
+    }
+    items.update(assignment, facts)
+    if state == State.SKIPPED:
+        items.update(assignment.item, {"is_returned": True})
+    items.recount([assignment.item])
+    return assignment
+
+
+def own_work(member: Membership, search: str = "", only: str = "") -> QuerySet[Assignment]:
+    """Latest first. `search` looks in sentences, candidates and comments; `only` is in FILTERS."""
+    work = member.assignments.filter(FILTERS.get(only, Q()), state__in=[State.SAVED, State.SKIPPED])
+    if search:
+        judged = member.judgements.filter(
+            target=OuterRef("item__target"), word__contains=fold(search)
+        )
+        work = work.filter(
+            Q(item__target__variant__text__icontains=compose(search))
+            | Q(comment__icontains=search)
+            | Exists(judged)
+        )
+    return work.prefetch_related("item").order_by("-pk")
+
+
+def _judge(assignment: Assignment, steps: Mapping[str, int], version: int) -> list[history.Entry]:
+    key = {"target_id": assignment.item.target_id, "member_id": assignment.member_id}
+    earlier = {judgement.word: judgement for judgement in Judgement.objects.filter(**key)}
+    entries: list[history.Entry] = []
+    new = []
+    for row in assignment.rows:
+        word, old = row["word"], earlier.get(row["word"])
+        facts = {"step": steps[word], "version": version}
+        if row["suggested"] is not None:
+            facts["suggested"] = row["suggested"]
+        if old is None:
+            # `items.recount` gives it a place, if there is one.
+            new.append(
+                Judgement(**key, **facts, word=word, purpose=assignment.purpose, is_spare=True)
+            )
+            entries.append((Kind.JUDGEMENT, word, None, steps[word]))
+        elif old.version < version:
+            entries.append((Kind.JUDGEMENT, word, old.step, steps[word]))
+            items.update(old, facts)
+    Judgement.objects.bulk_create(new)
+    return entries

@@ -1,0 +1,82 @@
+"""How far the grading is."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from statistics import fmean
+
+from django.db.models import Avg, Count, F, Max, Q
+
+from annotation import items, queue
+from annotation.models import Assignment, Item, LeftOut
+from studies.models import Membership, Study
+
+State = Assignment.State
+RECENT = 50
+
+
+@dataclass(frozen=True)
+class Overview:
+    """Targets that need people, those that have all their judgements, and the member's saves."""
+
+    total: int
+    done: int
+    own: int
+
+
+@dataclass(frozen=True)
+class Own:
+    done: int
+    # What the member holds, and all that they could still be given.
+    left: int
+    seconds_each: float | None
+
+
+@dataclass(frozen=True)
+class Annotator:
+    member: Membership
+    is_left_out: bool
+    saved: int
+    skipped: int
+    held: int
+    seconds_each: float | None
+    last_saved_at: datetime | None
+
+
+def overview(member: Membership) -> Overview:
+    finished = Q(is_ruled=True) | Q(judged__gte=F("wanted"))
+    counts = Item.objects.filter(study=member.study_id, is_live=True).aggregate(
+        total=Count("*"), done=Count("wanted", filter=finished)
+    )
+    return Overview(**counts, own=member.assignments.filter(state=State.SAVED).count())
+
+
+def own(member: Membership) -> Own:
+    saved = member.assignments.filter(state=State.SAVED)
+    recent = saved.filter(seconds__gt=0).order_by("-saved_at").values_list("seconds", flat=True)
+    times = list(recent[:RECENT])
+    left = len(queue.held_ids(member))
+    if items.team(member.study_id).filter(pk=member.pk).exists():
+        left += queue.open_to(member).count()
+    return Own(saved.count(), left, fmean(times) if times else None)
+
+
+def annotators(study: Study) -> list[Annotator]:
+    """Everyone who grades or has graded."""
+    members = list(study.members.all())
+    left_out = set(LeftOut.objects.filter(member__study=study).values_list("member", flat=True))
+    work = Assignment.objects.filter(member__in=members).values_list("member", "state")
+    totals = {
+        (member_id, state): figures
+        for member_id, state, *figures in work.annotate(
+            count=Count("*"), pace=Avg("seconds", filter=Q(seconds__gt=0)), last=Max("saved_at")
+        )
+    }
+    found = []
+    for member in members:
+        (saved, pace, last), (skipped, *_), (held, *_) = (
+            totals.get((member.pk, state.value), [0, None, None])
+            for state in (State.SAVED, State.SKIPPED, State.HELD)
+        )
+        if saved or skipped or (member.is_annotator and not member.removed_at):
+            found.append(Annotator(member, member.pk in left_out, saved, skipped, held, pace, last))
+    return found

@@ -1,0 +1,129 @@
+"""Hands out work, a small block at a time."""
+
+from collections.abc import Collection, Mapping
+from datetime import timedelta
+
+from django.db import transaction
+from django.db.models import Exists, OuterRef, QuerySet
+from django.utils import timezone
+
+from annotation import blocks, items
+from annotation.models import Assignment, Item, Plan, Purpose, Ruling, Suggestion
+from annotation.models.queue import OPEN
+from studies.models import Membership, Study
+
+State = Assignment.State
+# After this long without a save, what someone holds goes to a colleague.
+LEASE = timedelta(minutes=30)
+# The next block comes when no more than these are left, so that nobody waits for it.
+RESERVE = 4
+LARGEST_BLOCK = 120
+
+
+@transaction.atomic
+def hand_out(member: Membership, seen: Collection[int] = ()) -> list[Assignment]:
+    """What the member holds, with a new block if that is little, less those already `seen`."""
+    # The study's lock, without outdating its reports.
+    Study.objects.select_for_update(no_key=True).get(pk=member.study_id)
+    mine = member.assignments.filter(state=State.HELD)
+    count = mine.update(handed_at=timezone.now())
+    if count <= RESERVE and items.team(member.study_id).filter(pk=member.pk).exists():
+        _take_back_abandoned(member.study_id)
+        _assign_block(member)
+    unseen = [a for a in mine.select_related("item").order_by("pk") if a.pk not in seen]
+    _add_suggestions(member.study_id, unseen)
+    return unseen
+
+
+def held_ids(member: Membership) -> list[int]:
+    return sorted(member.assignments.filter(state=State.HELD).values_list("pk", flat=True))
+
+
+def open_to(member: Membership) -> QuerySet[Item]:
+    unfinished = Item.objects.filter(OPEN, study=member.study_id)
+    return unfinished.exclude(barred__contains=Item.bar([member.number]))
+
+
+def _take_back_abandoned(study_id: int) -> None:
+    since = timezone.now() - LEASE
+    saves = Assignment.objects.filter(
+        member=OuterRef("member"), state__in=[State.SAVED, State.SKIPPED], saved_at__gt=since
+    )
+    items.release(items.held(study_id).filter(~Exists(saves), handed_at__lt=since))
+
+
+def _assign_block(member: Membership) -> None:
+    queue = open_to(member).order_by("-is_returned", "draw").values_list("target", "draw")
+    target_ids = blocks.first_pairs(queue[:LARGEST_BLOCK])
+    # A deleted run's words may still be listed, until a worker gets to them.
+    tallies = items.sync(member.study, target_ids)
+    chosen = open_to(member).filter(target__in=target_ids).select_related("target")
+    by_target = {item.target_id: item for item in chosen.order_by("target")}
+    chance = items.seeded(member.study, member.number, [item.draw for item in by_target.values()])
+    twins = {target_id: item.target.twin_id for target_id, item in by_target.items()}
+    block = [
+        _draft(member, item, {w: item.words[w] for w in tallies[item.pk].open_to(member.number)})
+        for item in map(by_target.__getitem__, blocks.keep_apart(twins, chance))
+    ]
+    if block:
+        for check in _with_answers(member, Purpose.CHECK, 1):
+            block.insert(chance.randrange(len(block) + 1), check)
+        Assignment.objects.bulk_create(
+            _with_answers(member, Purpose.PRACTICE, LARGEST_BLOCK) + block
+        )
+        chosen.filter(is_returned=True).update(is_returned=False)
+        items.recount(list(by_target.values()))
+
+
+def _with_answers(member: Membership, purpose: Purpose, most: int) -> list[Assignment]:
+    """Targets whose right answers someone else has set, and which the member has not met."""
+    met = member.assignments.filter(item=OuterRef("pk")).exclude(state=State.RELEASED)
+    own = member.rulings.filter(target=OuterRef("target"))
+    keyed = Item.objects.filter(study=member.study_id, purpose=purpose, is_live=True)
+    fresh = list(keyed.filter(~Exists(met), ~Exists(own)).order_by("draw", "target")[:most])
+    target_ids = [item.target_id for item in fresh]
+    spellings = items.spellings(target_ids)
+    ruled = items.steps(Ruling.objects.filter(target__in=target_ids))
+    drafts = []
+    for item in fresh:
+        words = spellings[item.target_id].items()
+        if answered := {word: text for word, text in words if (item.target_id, word) in ruled}:
+            drafts.append(_draft(member, item, answered, purpose))
+    return drafts
+
+
+def _draft(
+    member: Membership, item: Item, words: Mapping[str, str], purpose: Purpose = Purpose.GRADING
+) -> Assignment:
+    # Sorted first, so that no trace of the ranks is left.
+    order = sorted(words)
+    items.seeded(member.study, member.number, item.draw, order).shuffle(order)
+    rows = [{"word": w, "text": words[w], "suggested": None, "evidence": ""} for w in order]
+    return Assignment(item=item, member=member, purpose=purpose, rows=rows)
+
+
+def _add_suggestions(study_id: int, assignments: list[Assignment]) -> None:
+    """Adds those that are ready. The assignment keeps them, as the record of what was shown.
+
+    Checks follow the same rule as other targets, or they would stand out.
+    """
+    policy = Plan.of(study_id).suggestions
+    if policy == Plan.Suggestions.NEVER:
+        return
+    helped = [
+        assignment
+        for assignment in assignments
+        if assignment.purpose != Purpose.PRACTICE
+        and (policy == Plan.Suggestions.ALWAYS or assignment.item.wanted == 1)
+    ]
+    stored = Suggestion.objects.filter(target__in=[a.item.target_id for a in helped])
+    ready = {
+        (target_id, word): {"suggested": step, "evidence": evidence}
+        for target_id, word, step, evidence in stored.values_list(
+            "target", "word", "step", "evidence"
+        )
+    }
+    for assignment in helped:
+        target_id = assignment.item.target_id
+        rows = [row | ready.get((target_id, row["word"]), {}) for row in assignment.rows]
+        items.update(assignment, {"rows": rows})

@@ -1,0 +1,39 @@
+from typing import Any
+
+from django.db.models import QuerySet
+from django.dispatch import receiver
+
+from annotation import items, tasks
+from annotation.models import Judgement, Ruling
+from annotation.suggestions import work  # noqa: F401  (its receivers and jobs)
+from corpora.models import SentenceSet, Target
+from corpora.signals import judgements_asked, targets_changed
+from predictions.models import Run
+from predictions.signals import predictions_removed, predictions_stored
+from studies.models import Membership
+from studies.signals import members_changed
+
+
+@receiver(predictions_stored)
+def queue_new_words(run: Run, target_ids: list[int], **_: Any) -> None:
+    items.sync(run.sentence_set.study, target_ids)
+
+
+@receiver(predictions_removed)
+def drop_old_words(sentence_set: SentenceSet, **_: Any) -> None:
+    tasks.requeue(sentence_set.study_id)
+
+
+@receiver(targets_changed)
+def follow_set(sentence_set: SentenceSet, target_ids: list[int] | None, **_: Any) -> None:
+    items.follow_set(sentence_set, target_ids)
+
+
+@receiver(members_changed)
+def follow_team(member: Membership, **_: Any) -> None:
+    items.follow_plan(member.study_id)
+
+
+@receiver(judgements_asked)
+def count_judgements(targets: QuerySet[Target], **_: Any) -> int:
+    return sum(model.objects.filter(target__in=targets).count() for model in (Judgement, Ruling))

@@ -1,0 +1,102 @@
+"""Krippendorff's α and Cohen's weighted κ, on tables of steps against steps."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from itertools import combinations, permutations
+
+import numpy as np
+from numpy.typing import NDArray
+
+from annotation import jackknife
+from annotation.scale import Step
+
+Table = NDArray[np.float64]
+STEPS = np.arange(len(Step))
+FEWEST_GROUPS = 3
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """`reason` says why the value, or only its 95% interval, is undefined."""
+
+    value: float | None = None
+    low: float | None = None
+    high: float | None = None
+    reason: str = ""
+
+
+class Ratings:
+    """Words that two or more people judged, each given as its group and each person's step.
+
+    A missing judgement is simply absent. Tables are kept for each group, for the jackknife.
+    """
+
+    def __init__(self, units: Iterable[tuple[int, Mapping[int, int]]]) -> None:
+        self.words = 0
+        self.coincidences = _tables()
+        self.by_couple: dict[tuple[int, int], dict[int, Table]] = defaultdict(_tables)
+        for group, steps in units:
+            if len(steps) > 1:
+                self.words += 1
+                for one, other in permutations(steps.values(), 2):
+                    self.coincidences[group][one, other] += 1 / (len(steps) - 1)
+                for first, second in combinations(sorted(steps), 2):
+                    self.by_couple[first, second][group][steps[first], steps[second]] += 1
+
+    def confusion(self) -> list[list[int]]:
+        """How often two people gave one word these two steps, whichever of them gave which."""
+        tables = [table for groups in self.by_couple.values() for table in groups.values()]
+        total = sum(tables, _table())
+        return (total + total.T - np.diag(total.diagonal())).astype(int).tolist()
+
+
+def nominal_alpha(coincidences: Table) -> float | None:
+    return _alpha(coincidences, 1 - np.eye(len(STEPS)))
+
+
+def ordinal_alpha(coincidences: Table) -> float | None:
+    counts = coincidences.sum(axis=0)
+    ranks = counts.cumsum() - counts / 2
+    return _alpha(coincidences, np.subtract.outer(ranks, ranks) ** 2)
+
+
+def weighted_kappa(table: Table) -> float | None:
+    """With linear weights: a disagreement costs as many steps as it spans."""
+    return _agreement(table, abs(np.subtract.outer(STEPS, STEPS)).astype(float), table.sum())
+
+
+def estimate(statistic: Callable[[Table], float | None], groups: Mapping[int, Table]) -> Estimate:
+    if not groups:
+        return Estimate(reason="no word has been judged by two people")
+    total = sum(groups.values(), _table())
+    value = statistic(total)
+    if value is None:
+        return Estimate(reason="every judgement is the same")
+    if value == 1:
+        return Estimate(value, reason="there is no disagreement to estimate it from")
+    # Rounded, since what is left of a subtraction must be 0 where it is none.
+    replicates = [statistic((total - table).round(9)) for table in groups.values()]
+    defined = [replicate for replicate in replicates if replicate is not None]
+    if len(groups) < FEWEST_GROUPS or len(defined) < len(groups):
+        return Estimate(value, reason="too few sentence pairs have varied judgements")
+    low, high = jackknife.interval(value, defined)
+    return Estimate(value, max(low, -1.0), min(high, 1.0))
+
+
+def _alpha(coincidences: Table, distances: Table) -> float | None:
+    return _agreement(coincidences, distances, coincidences.sum() - 1)
+
+
+def _agreement(table: Table, distances: Table, partners: float) -> float | None:
+    """One, less the observed disagreement as a share of that expected by chance."""
+    expected = (np.outer(table.sum(axis=1), table.sum(axis=0)) * distances).sum()
+    return float(1 - partners * (table * distances).sum() / expected) if expected else None
+
+
+def _table() -> Table:
+    return np.zeros((len(STEPS), len(STEPS)))
+
+
+def _tables() -> dict[int, Table]:
+    return defaultdict(_table)

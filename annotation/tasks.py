@@ -1,0 +1,64 @@
+from datetime import timedelta
+
+from django.db import transaction
+from django.utils import timezone
+
+from annotation import agreement, items
+from annotation.models import Item, Summary
+from corpora.bulk import batches
+from studies import jobs
+from studies.models import Study
+
+# While people grade, the figures are always a little behind: this much is not worth a new job.
+FRESH_ENOUGH = timedelta(seconds=10)
+
+
+def queue_work(study_id: int) -> str:
+    return f"queue-{study_id}"
+
+
+def summary_work(study_id: int) -> str:
+    return f"agreement-{study_id}"
+
+
+def requeue(study_id: int) -> None:
+    """Has every item of the study worked out afresh, in the grading order."""
+    group = queue_work(study_id)
+    ordered = Item.objects.filter(study=study_id).order_by("draw")
+    chunks = batches(ordered.values_list("target", flat=True), items.CHUNK)
+    jobs.forget(group)
+    jobs.enqueue(
+        *(
+            sync.job(group=group, study_id=study_id, total=len(ids), target_ids=ids)
+            for ids in chunks
+        )
+    )
+
+
+def summary(study: Study) -> Summary:
+    """The latest figures, which at first are none. Has them computed again if they are behind."""
+    latest = Summary.objects.filter(study=study).first() or Summary(study=study)
+    is_recent = latest.computed_at and latest.computed_at > timezone.now() - FRESH_ENOUGH
+    if not (latest.is_current or is_recent):
+        group = summary_work(study.pk)
+        with transaction.atomic():
+            if jobs.status(group).is_done:
+                urgent = jobs.Priority.SOMEONE_WAITS
+                jobs.enqueue(summarise.job(group=group, study_id=study.pk, priority=urgent))
+    return latest
+
+
+@jobs.handler("annotation.sync")
+def sync(attempt: jobs.Attempt, target_ids: list[int]) -> None:
+    with attempt.finishing():
+        items.sync(Study.objects.get(pk=attempt.job.study_id or 0), target_ids)
+
+
+@jobs.handler("annotation.summarise")
+def summarise(attempt: jobs.Attempt) -> None:
+    study = Study.objects.get(pk=attempt.job.study_id or 0)
+    latest = {"figures": agreement.measure(study), "data_version": study.data_version}
+    with attempt.finishing():
+        Summary.objects.update_or_create(
+            study=study, defaults=latest | {"computed_at": timezone.now()}
+        )

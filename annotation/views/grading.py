@@ -1,0 +1,63 @@
+"""The grading screen, for annotators and for adjudication, and an annotator's own work."""
+
+import time
+from typing import Any
+
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.csrf import ensure_csrf_cookie
+
+from annotation import adjudication, cards, grading, progress
+from annotation.api.shapes import LONGEST_COMMENT
+from annotation.forms import SearchForm
+from annotation.models import Plan
+from annotation.scale import EXAMPLES, LABELS
+from studies.access import study_page
+from studies.models import Membership, Role
+
+PAGE_SIZE = 30
+
+
+@study_page(Role.ANNOTATOR)
+@ensure_csrf_cookie
+def grade(request: HttpRequest, member: Membership) -> HttpResponse:
+    return render(request, "annotation/grade.html", _screen(member))
+
+
+@study_page(Role.ADMIN)
+@ensure_csrf_cookie
+def adjudicate(request: HttpRequest, member: Membership) -> HttpResponse:
+    asked = request.GET.get("list", "")
+    chosen = {"list": asked if asked in adjudication.LISTS else "waiting"}
+    return render(request, "annotation/adjudicate.html", _screen(member) | chosen)
+
+
+@study_page(Role.ANNOTATOR)
+def my_work(request: HttpRequest, member: Membership) -> HttpResponse:
+    form = SearchForm(request.GET)
+    work = grading.own_work(member, **(form.cleaned_data if form.is_valid() else {}))
+    page = Paginator(work, PAGE_SIZE).get_page(request.GET.get("page"))
+    context = {
+        "form": form,
+        "page": page,
+        "cards": cards.for_annotator(member, list(page)),
+        "progress": progress.own(member),
+    }
+    return render(request, "annotation/my_work.html", context)
+
+
+def _screen(member: Membership) -> dict[str, Any]:
+    plan = Plan.of(member.study_id)
+    scale, examples = plan.scale, EXAMPLES[member.study.language]
+    return {
+        "guidelines": plan.guidelines,
+        "steps": [
+            {"key": step.value, "label": label, "value": scale.value(step, 1), "example": example}
+            for (step, label), example in zip(LABELS.items(), examples, strict=True)
+        ],
+        "longest_comment": LONGEST_COMMENT,
+        # Names this person's unsaved work in the browser, apart from any other installation's.
+        "owner": f"{member.pk}-{member.joined_at:%Y%m%d%H%M%S}",
+        "now": round(time.time() * 1000),
+    }

@@ -1,0 +1,127 @@
+"""The admin's pages on grading."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from annotation import adjudication, cards, history, items, planning, progress, tasks
+from annotation.forms import HistoryForm, PlanForm, ScaleForm
+from annotation.models import Plan
+from annotation.scale import LABELS
+from studies.access import study_page
+from studies.forms import posted, refusals_on
+from studies.models import Membership, Role, Study
+
+PAGE_SIZE = 50
+DECISIONS = {
+    "practice": "Practice",
+    "checks": "Checks",
+    "excluded": "Excluded",
+    "decided": "All decisions",
+}
+
+
+@study_page(Role.ADMIN)
+def team(request: HttpRequest, member: Membership) -> HttpResponse:
+    context = _summary(member.study)
+    figures = context["summary"].figures
+    shares = {
+        (name, share["annotator"]): share
+        for name in ("shown", "checks")
+        for share in (figures[name]["annotators"] if figures else [])
+    }
+    context |= {
+        "overview": progress.overview(member),
+        "annotators": [
+            (row, *(shares.get((name, row.member.number)) for name in ("shown", "checks")))
+            for row in progress.annotators(member.study)
+        ],
+        "counts": {
+            name: adjudication.listed(member.study, name).count()
+            for name in ("waiting", "skipped", "flagged")
+        },
+        "queue_work": tasks.queue_work(member.study_id),
+    }
+    return render(request, "annotation/team.html", context)
+
+
+@study_page(Role.ADMIN)
+@require_POST
+def leave_out(request: HttpRequest, member: Membership, pk: int) -> HttpResponse:
+    annotator = get_object_or_404(member.study.members, pk=pk)
+    planning.leave_out(member, annotator, request.POST.get("action") == "leave_out")
+    return redirect("annotation:team", member.study_id)
+
+
+@study_page(Role.ADMIN)
+def agreement(request: HttpRequest, member: Membership) -> HttpResponse:
+    context = _summary(member.study)
+    scope = "all" if request.GET.get("judgements") == "all" else "unaided"
+    if figures := context["summary"].figures:
+        chosen = figures[scope]
+        names = dict(member.study.members.values_list("number", "name"))
+        context |= {
+            "chosen": chosen,
+            "couples": [
+                couple | {"names": [names[number] for number in couple["annotators"]]}
+                for couple in chosen["couples"]
+            ],
+            "steps": LABELS.items(),
+            "confusion": [
+                (
+                    step,
+                    label,
+                    [chosen["confusion"][step][other] for other in LABELS if other >= step],
+                )
+                for step, label in LABELS.items()
+            ],
+        }
+    return render(request, "annotation/agreement.html", context | {"scope": scope})
+
+
+@study_page(Role.ADMIN)
+def decisions(request: HttpRequest, member: Membership) -> HttpResponse:
+    asked = request.GET.get("list", "")
+    name = asked if asked in DECISIONS else "practice"
+    listed = adjudication.listed(member.study, name)
+    page = Paginator(listed, PAGE_SIZE).get_page(request.GET.get("page"))
+    context = {"list": name, "lists": DECISIONS, "page": page, "cards": cards.for_admin(list(page))}
+    return render(request, "annotation/decisions.html", context)
+
+
+@study_page(Role.ADMIN)
+def plan(request: HttpRequest, member: Membership) -> HttpResponse:
+    stored = Plan.of(member.study_id)
+    form = PlanForm(instance=stored, **posted(request, "plan"))
+    scale_form = ScaleForm(stored.scale, **posted(request, "scale"))
+    for sent in (form, scale_form):
+        if sent.is_valid():
+            with refusals_on(sent):
+                changes = form.cleaned_data if sent is form else {"values": sent.cleaned_data}
+                planning.update(member, **changes)
+                messages.success(request, "Saved.")
+                return redirect("annotation:plan", member.study_id)
+    context = {
+        "form": form,
+        "scale_form": scale_form,
+        "team_size": items.team(member.study_id).count(),
+    }
+    return render(request, "annotation/plan.html", context)
+
+
+@study_page(Role.ADMIN)
+def changes(request: HttpRequest, member: Membership) -> HttpResponse:
+    form = HistoryForm(request.GET)
+    filters = form.cleaned_data if form.is_valid() else {}
+    found = history.changes(member.study, **filters)
+    page = Paginator(found, PAGE_SIZE).get_page(request.GET.get("page"))
+    context = {"page": page, "is_filtered": any(filters.values())}
+    return render(request, "annotation/history.html", context)
+
+
+def _summary(study: Study) -> dict[str, Any]:
+    return {"summary": tasks.summary(study), "summary_work": tasks.summary_work(study.pk)}

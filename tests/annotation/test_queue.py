@@ -1,0 +1,259 @@
+import random
+from collections import Counter
+
+import pytest
+from django.db.models import Count
+from hypothesis import given
+from hypothesis import strategies as st
+
+from annotation import adjudication, blocks, planning, progress, queue
+from annotation.models import Assignment, Item, Judgement
+from corpora import curation, storing
+from corpora.models import Pair, Target
+from predictions.runs import delete_run
+from studies import jobs, members
+from studies.models import Job
+from tests import factories
+from tests.annotation.factories import (
+    counted,
+    decide,
+    go_away,
+    grade,
+    one_target,
+    pairs,
+    save,
+    team,
+)
+from tests.corpora.factories import ready_set
+from tests.predictions.factories import run
+
+
+def requeue():
+    """Runs the queue's own jobs, and none that need a tagger."""
+    Job.objects.exclude(kind="annotation.sync").delete()
+    jobs.drain()
+
+
+def test_only_words_that_no_rule_settles_are_asked_for(study, annotator):
+    one_target(study, ["casa", "Casa", "##ora", "ora", ","])
+    assert [sorted(work.words) for work in grade(annotator)] == [["casa", "ora"]]
+
+
+def test_a_target_that_every_run_hit_needs_nobody(study, annotator):
+    one_target(study, ["cane", "Gatto"])
+    assert queue.hand_out(annotator) == []
+
+
+def test_a_hit_in_one_run_leaves_only_the_words_of_the_run_that_missed(study, annotator):
+    first = one_target(study, ["cane", "gatto", "topo"])
+    run(first.sentence_set, ["topo", "lupo"])
+    assert [sorted(work.words) for work in grade(annotator)] == [["lupo", "topo"]]
+
+
+def test_a_new_run_brings_back_only_its_new_words(study, annotator):
+    first = one_target(study, ["cane", "topo"])
+    grade(annotator)
+    run(first.sentence_set, ["Topo", "cane"])
+    assert queue.hand_out(annotator) == []
+    run(first.sentence_set, ["lupo", "cane"])
+    assert [work.words for work in grade(annotator)] == [["lupo"]]
+
+
+def test_a_deleted_run_takes_its_words_away_and_leaves_judgements(study, annotator):
+    first = one_target(study, ["cane"])
+    grade(annotator)
+    delete_run(run(first.sentence_set, ["lupo"]))
+    assert queue.hand_out(annotator) == []
+    delete_run(first)
+    requeue()
+    assert progress.overview(annotator).total == 0
+    assert counted() == [("cane", annotator.pk, 3)]
+
+
+def test_by_default_a_fifth_gets_a_second_annotator_and_twins_stay_together(study):
+    one, two = team(study, 2)
+    run(ready_set(study, pairs(40)), ["casa"])
+    grade(one)
+    second = grade(two)
+    assert 0.08 < len(second) / 240 < 0.35
+    assert set(Counter(work.item.target.word.lower() for work in second).values()) == {2}
+    assert progress.overview(one) == progress.Overview(total=240, done=240, own=240)
+
+
+def test_a_team_of_one_can_finish_and_a_newcomer_then_gets_the_sample(study, admin, annotator):
+    planning.update(admin, overlap=3)
+    one_target(study)
+    grade(annotator)
+    assert progress.overview(admin).done == 1
+    assert len(grade(factories.member(study, "annotator"))) == 1
+
+
+def test_pairs_go_out_whole_in_their_order_with_twins_apart(study, admin):
+    planning.update(admin, sample_percent=0)
+    people = team(study, 3)
+    run(ready_set(study, pairs(9)), ["casa"])
+    order = list(Pair.objects.order_by("draw").values_list("pk", flat=True))
+    for number, person in enumerate(people):
+        targets = [work.item.target for work in queue.hand_out(person)]
+        assert {t.variant.pair_id for t in targets} == set(order[3 * number : 3 * number + 3])
+        assert [t.twin for t in targets[:9]] == targets[9:]
+
+
+@given(st.integers(0, 12), st.integers(0, 12), st.integers())
+def test_a_block_keeps_every_target_half_its_length_from_its_twin(couples, singles, seed):
+    twins = {n: n ^ 1 for n in range(2 * couples)} | {
+        100 + n: (None, -1)[n % 2] for n in range(singles)
+    }
+    order = blocks.keep_apart(twins, random.Random(seed))
+    assert sorted(order) == sorted(twins)
+    for n in range(couples):
+        assert abs(order.index(2 * n) - order.index(2 * n + 1)) >= len(order) / 2
+
+
+def test_asking_again_gives_the_same_work(study, annotator):
+    run(ready_set(study, pairs(9)))
+    first = queue.hand_out(annotator)
+    assert queue.hand_out(annotator) == first
+    assert queue.hand_out(annotator, seen=[first[0].pk]) == first[1:]
+
+
+def test_abandoned_work_returns_first(study, admin):
+    planning.update(admin, sample_percent=0)
+    one, two, three = team(study, 3)
+    run(ready_set(study, pairs(12)))
+    queue.hand_out(two)
+    abandoned = {work.item for work in queue.hand_out(one)}
+    run(ready_set(study, pairs(30), name="Newer"))
+    go_away(one)
+    assert {work.item for work in queue.hand_out(three)} == abandoned
+
+
+def test_someone_who_keeps_saving_keeps_their_block(study, admin):
+    planning.update(admin, sample_percent=0)
+    one, two = team(study, 2)
+    run(ready_set(study, pairs(2)))
+    block = queue.hand_out(one)
+    go_away(one)
+    save(block[0])
+    assert queue.hand_out(two) == []
+
+
+class TestWorkThatComesBackAfterItsLease:
+    @pytest.fixture
+    def both(self, study, admin):
+        planning.update(admin, sample_percent=0)
+        one, two = team(study, 2)
+        one_target(study, ["casa"])
+        [late] = queue.hand_out(one)
+        go_away(one)
+        [replacement] = queue.hand_out(two)
+        return late, replacement
+
+    def test_counts_if_it_is_first_and_frees_the_colleague(self, both):
+        late, replacement = both
+        save(late, 2)
+        assert counted() == [("casa", late.member_id, 2)]
+        assert queue.held_ids(replacement.member) == []
+
+    def test_is_kept_as_a_spare_until_a_place_falls_free(self, both, admin):
+        late, replacement = both
+        save(replacement, 3)
+        save(late, 2)
+        assert (counted(), Judgement.objects.count()) == ([("casa", replacement.member_id, 3)], 2)
+        planning.update(admin, overlap=2)
+        assert len(counted()) == 2
+        assert queue.hand_out(late.member) == []
+
+
+def test_a_skipped_target_goes_to_someone_else_and_then_to_the_admin(study, admin):
+    planning.update(admin, sample_percent=0)
+    one, two, three = team(study, 3)
+    one_target(study)
+    assert len(grade(one, None)) == 1
+    assert not adjudication.listed(study, "skipped")
+    assert len(grade(two, None)) == 1
+    assert queue.hand_out(three) == []
+    [item] = adjudication.listed(study, "skipped")
+    decide(admin, item.target_id, is_excluded=True)
+    assert not adjudication.listed(study, "waiting")
+    assert progress.overview(admin).total == 0
+
+
+def test_in_a_team_of_one_a_skip_goes_to_the_admin_until_someone_joins(study, annotator):
+    one_target(study)
+    grade(annotator, None)
+    assert len(adjudication.listed(study, "skipped")) == 1
+    assert len(grade(factories.member(study, "annotator"))) == 1
+
+
+def test_a_removed_member_keeps_their_judgements_and_gives_up_their_block(study, admin):
+    planning.update(admin, sample_percent=0)
+    one, two = team(study, 2)
+    run(ready_set(study, pairs(2)), ["casa"])
+    grade(one, most=5)
+    members.remove(one)
+    assert len(grade(two)) == 7
+    assert len(counted()) == 12
+
+
+def test_a_left_out_annotators_targets_go_to_others(study, admin):
+    planning.update(admin, sample_percent=0)
+    one, two = team(study, 2)
+    run(ready_set(study, pairs(1)), ["casa"])
+    grade(one, most=4)
+    planning.leave_out(admin, one, True)
+    requeue()
+    assert (counted(), queue.hand_out(one)) == ([], [])
+    assert len(grade(two)) == 6
+    planning.leave_out(admin, one, False)
+    assert len(counted(member=one)) == 4
+
+
+def test_an_unmasked_word_leaves_the_queue_loses_nothing_and_can_return(study, annotator):
+    pair = one_target(study, ["casa"]).sentence_set.pairs.get()
+    [work] = queue.hand_out(annotator)
+    curation.change_word(pair, "non_canonical", 3, "gatto", masked=False)
+    assert queue.hand_out(annotator) == []
+    save(work)
+    assert storing.count_judgements(Target.objects.all()) == 1
+    curation.change_word(pair, "non_canonical", 3, "gatto", masked=True)
+    assert progress.overview(annotator) == progress.Overview(total=1, done=1, own=1)
+
+
+def test_an_archived_set_leaves_the_queue_and_comes_back(study, annotator):
+    sentence_set = one_target(study).sentence_set
+    queue.hand_out(annotator)
+    curation.change_set(sentence_set, archived=True)
+    assert queue.hand_out(annotator) == []
+    curation.change_set(sentence_set, archived=False)
+    assert len(grade(annotator)) == 1
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_any_day_ends_with_each_word_judged_as_often_as_planned(study, admin, seed):
+    """People come and go, work arrives late, and a second run starts half-way."""
+    chance = random.Random(seed)
+    planning.update(admin, overlap=chance.randint(1, 2), sample_overlap=3, sample_percent=40)
+    people, sentence_set = team(study, 3), ready_set(study, pairs(4))
+    run(sentence_set, ["casa", "cosa"])
+    in_browsers, sent = [], set()
+    for turn in range(60):
+        person = chance.choice(people)
+        if turn == 25:
+            run(sentence_set, ["cosa", "vita"])
+        if chance.random() < 0.15:
+            go_away(person)
+        elif chance.random() < 0.3 or not in_browsers:
+            in_browsers += queue.hand_out(person)
+        else:
+            work = save(chance.choice(in_browsers))
+            sent |= {(work.item.target_id, word, work.member_id) for word in work.words}
+    for person in people * 2:
+        grade(person)
+    assert sent <= set(Judgement.objects.values_list("target", "word", "member"))
+    times = Judgement.objects.counted().values_list("target", "word").annotate(n=Count("*"))
+    wanted = dict(Item.objects.values_list("target", "wanted"))
+    assert sorted(times) == sorted(
+        (target, word, n) for target, n in wanted.items() for word in ("casa", "cosa", "vita")
+    )
+    assert not Assignment.objects.filter(state="held")
