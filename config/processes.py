@@ -51,12 +51,15 @@ class Child:
             stdin=subprocess.PIPE,
             pass_fds=self.sockets,
             # Ctrl-C reaches only the parent, which ends its children in order.
-            start_new_session=True,
+            process_group=0,
         )
 
-    def stop(self, *, crashed: bool) -> None:
+    def ask_to_end(self) -> None:
         assert self.process.stdin
         self.process.stdin.close()
+
+    def stop(self, *, crashed: bool) -> None:
+        self.ask_to_end()
         with suppress(subprocess.TimeoutExpired):
             self.process.wait(10)
         with suppress(ProcessLookupError):
@@ -82,5 +85,7 @@ def supervise(listener: socket.socket) -> None:
                 child.stop(crashed=True)
                 time.sleep(0.5)
                 child.start()
-    for child in reversed(children):
+    for child in children:
+        child.ask_to_end()
+    for child in children:
         child.stop(crashed=False)

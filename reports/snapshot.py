@@ -7,7 +7,6 @@ from dataclasses import replace
 from typing import Any
 
 import pandas as pd
-from django.conf import settings
 from django.db import connection
 from django.db.models import QuerySet
 

@@ -74,12 +74,17 @@ def owner_link() -> str:
     return _issue(Link.Kind.OWNER)[1]
 
 
-def invite(admin: Membership, roles: Collection[str], note: str = "") -> tuple[Link, str]:
+def invite(
+    admin: Membership, roles: Collection[str], note: str = "", member_id: int | None = None
+) -> tuple[Link, str]:
+    if member_id and not members.without_account(admin.study).filter(pk=member_id).exists():
+        raise Refusal("Only the work of a member who came with an archive can be taken up.")
     return _issue(
         Link.Kind.INVITATION,
         study=admin.study,
         roles=[role for role in Role.values if role in roles],
         note=note,
+        member_id=member_id,
         issued_by=admin.user,
     )
 
@@ -109,8 +114,10 @@ def use_link(link: Link, user: User) -> None:
         raise Refusal("Someone has just taken that username. Go back and choose another.")
     user.save()
     lift_lockout(username=user.username)
+    if link.member:
+        members.take_up(link.member, user)
     if link.study:
         members.join(link.study, user, link.roles)
     if link.kind == Link.Kind.OWNER:
-        for study in Study.objects.filter(members=None):
+        for study in Study.objects.filter(is_starter=True, members=None):
             members.join(study, user, Role.values)

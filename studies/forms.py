@@ -1,4 +1,4 @@
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -7,7 +7,7 @@ from django.contrib.auth.forms import AuthenticationForm, BaseUserCreationForm
 from django.http import HttpRequest
 
 from studies.errors import Refusal
-from studies.models import Language, Resource, Role, Study, User
+from studies.models import Language, Membership, Resource, Role, Study, User
 
 ROLE_CHOICES = [
     (Role.ADMIN, "Admin: uploads sentences, starts runs, invites people"),
@@ -59,6 +59,20 @@ class InvitationForm(forms.Form):
     roles = forms.MultipleChoiceField(
         choices=ROLE_CHOICES, widget=forms.CheckboxSelectMultiple, initial=[Role.ANNOTATOR]
     )
+    member_id = forms.TypedChoiceField(
+        label="To go on with the work of",
+        coerce=int,
+        empty_value=None,
+        required=False,
+        help_text="They get that member's judgements as their own.",
+    )
+
+    def __init__(self, unclaimed: Iterable[Membership], **options: Any) -> None:
+        super().__init__(**options)
+        if choices := [(member.pk, member.name) for member in unclaimed]:
+            self.fields["member_id"].choices = [("", "Nobody: start afresh"), *choices]  # type: ignore[attr-defined]
+        else:
+            del self.fields["member_id"]
 
 
 class TokenForm(forms.Form):

@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from studies import access, resources
@@ -52,6 +53,26 @@ def join(study: Study, user: User, roles: Collection[str]) -> Membership:
     member.removed_at = None
     _save_roles(member, [*kept, *roles])
     return member
+
+
+def without_account(study: Study) -> QuerySet[Membership]:
+    return study.members.filter(user=None)
+
+
+@transaction.atomic
+def take_up(member: Membership, user: User) -> None:
+    """The user goes on as a member who came with an archive, with the roles that they have now."""
+    Study.touch(member.study_id)
+    if not without_account(member.study).filter(pk=member.pk).exists():
+        raise Refusal(f"Someone has already taken up the work of {member.name}.")
+    earlier = member.study.members.filter(user=user).first()
+    roles = earlier.roles if earlier and not earlier.removed_at else []
+    if earlier:
+        member.has_seen_results |= earlier.has_seen_results
+        earlier.user, earlier.removed_at = None, timezone.now()
+        earlier.save()
+    member.user, member.name, member.removed_at = user, user.username, None
+    _save_roles(member, roles)
 
 
 @transaction.atomic

@@ -26,10 +26,15 @@ class MemberSerializer(serializers.ModelSerializer[Membership]):
 
 class InvitationSerializer(serializers.ModelSerializer[Link]):
     roles = roles_field()
+    member_id = serializers.IntegerField(
+        required=False,
+        allow_null=True,
+        help_text="A member who came with an archive, whose work the person is to go on with.",
+    )
 
     class Meta:
         model = Link
-        fields = ["id", "roles", "note", "expires_at"]
+        fields = ["id", "roles", "note", "member_id", "expires_at"]
         read_only_fields = ["expires_at"]
 
 

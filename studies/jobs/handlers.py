@@ -10,6 +10,10 @@ class Queue(StrEnum):
     GENERAL = "general"
     # Needs only the database and the broker, so its workers can be on other machines.
     PREDICTIONS = "predictions"
+    # A researcher is waiting for these, so they do not queue behind an import.
+    REPORTS = "reports"
+    # Jobs that cannot be cut short, and would hold up the rest for minutes or hours.
+    LONG = "long"
 
 
 class Priority(IntEnum):

@@ -13,6 +13,7 @@ from django.db.models.functions import Now
 from studies.jobs import running
 from studies.jobs.queueing import wake
 from studies.models import Job, Worker
+from studies.signals import hour_passed
 
 log = logging.getLogger("lacuna.jobs")
 
@@ -64,10 +65,14 @@ def beat(queues: Sequence[str]) -> None:
 
 
 def keep_beating(queues: Sequence[str]) -> None:
+    next_hour = time.monotonic()
     while True:
         time.sleep(min(3, settings.JOB_LEASE.total_seconds() / 4))
         try:
             beat(queues)
+            if time.monotonic() > next_hour:
+                next_hour += 3600
+                hour_passed.send(Worker)
         except Exception as error:
             log.warning("The worker cannot write to the database: %s", error)
             connection.close()

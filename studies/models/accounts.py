@@ -47,6 +47,8 @@ class Link(models.Model):
     kind = models.CharField(max_length=10, choices=Kind)
     digest = models.CharField(max_length=64, unique=True)
     study = models.ForeignKey("Study", models.CASCADE, null=True, related_name="links")
+    # An invitation may be to take up the work of a member who came with an archive.
+    member = models.ForeignKey("Membership", models.CASCADE, null=True, related_name="+")
     roles = models.JSONField(default=list)
     note = models.CharField(max_length=80, blank=True)
     account = models.ForeignKey(User, models.CASCADE, null=True, related_name="+")

@@ -12,10 +12,11 @@ from studies.models import Membership, Role
 
 @study_page(Role.ADMIN)
 def people(request: HttpRequest, member: Membership) -> HttpResponse:
-    form, new_link = InvitationForm(**posted(request, "invite")), ""
+    unclaimed = members.without_account(member.study)
+    form, new_link = InvitationForm(unclaimed, **posted(request, "invite")), ""
     if form.is_valid():
         new_link = request.build_absolute_uri(accounts.invite(member, **form.cleaned_data)[1])
-        form = InvitationForm()
+        form = InvitationForm(unclaimed)
     context = {
         "members": member.study.members.all(),
         "roles": Role,

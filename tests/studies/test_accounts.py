@@ -8,7 +8,7 @@ from django.utils import timezone
 from rest_framework.test import APIClient
 
 from studies import accounts, tokens
-from studies.models import Link, User
+from studies.models import Link, Study, User
 from tests import factories
 from tests.factories import PASSWORD
 
@@ -32,6 +32,7 @@ def with_token(user):
 
 
 def test_the_first_link_makes_the_owner_who_gets_the_starter_study(study):
+    Study.objects.update(is_starter=True)
     path = accounts.owner_link()
     assert Client().get(path).status_code == 200
     client, _ = sign_up(path, "Owner")

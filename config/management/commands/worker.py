@@ -1,3 +1,4 @@
+import os
 import signal
 import threading
 from argparse import SUPPRESS, ArgumentParser
@@ -20,7 +21,7 @@ class Command(BaseCommand):
         parser.add_argument(
             "--queue",
             choices=[queue.value for queue in Queue],
-            help="Both by default. Only `predictions` works without the site's data folder.",
+            help="All by default. Only `predictions` works without the site's data folder.",
         )
         parser.add_argument("--attached", action="store_true", help=SUPPRESS)
 
@@ -28,6 +29,8 @@ class Command(BaseCommand):
         if attached:
             # Every job is safe to kill, and Ctrl-C should not wait for a download.
             processes.end_with_parent(signal.SIGKILL)
+            # The web server shares this machine, and people are waiting for it.
+            os.nice(5)
         else:
             startup.check_ready()
         queues = [queue] if queue else [queue.value for queue in Queue]
