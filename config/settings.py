@@ -9,7 +9,7 @@ from config import environment
 django_stubs_ext.monkeypatch()
 
 HOME = environment.home()
-DOWNLOADS = Path(os.environ.get("LACUNA_DOWNLOADS") or HOME / "downloads")
+DOWNLOADS = environment.downloads(HOME)
 WORDNETS = DOWNLOADS / "wordnets"
 DOWNLOAD_WORDNETS = os.environ.get("LACUNA_DOWNLOAD_WORDNETS") != "0"
 MEDIA_ROOT = HOME / "files"
@@ -80,7 +80,8 @@ TEMPLATES = [
 ]
 FORM_RENDERER = "config.forms.Renderer"
 STATIC_URL = "/static/"
-STATIC_ROOT = ASSETS / "static"
+STATICFILES_DIRS = [ASSETS / "static"]
+WHITENOISE_USE_FINDERS = True
 WHITENOISE_MAX_AGE = 0
 
 AUTH_USER_MODEL = "studies.User"
