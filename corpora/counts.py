@@ -32,7 +32,7 @@ def _count_list(file_name: str, has_capitals: bool) -> bands.CountList:
 
 
 class Counts:
-    """Knows every word of the given pairs. Only forms new to the study load the sources."""
+    """Knows those words of the given pairs that the study has met, and the rest after `learn`."""
 
     def __init__(self, study: Study, drafts: Iterable[Draft]) -> None:
         self.study, self.banding = study, banding_of(study)
@@ -44,11 +44,16 @@ class Counts:
             for form, listed, share in rows.values_list("form", "listed", "share_in_wordfreq"):
                 self.known[form] = listed, share
         self.new = sorted(forms - self.known.keys())
-        for form in self.new:
-            self.known[form] = self._listed(form), bands.share_in_wordfreq(form, study.language)
         self.of = lru_cache(maxsize=None)(self._frequency)
 
+    def learn(self) -> None:
+        """Looks up the new forms, which loads the sources into this process."""
+        for form in self.new:
+            share = bands.share_in_wordfreq(form, self.study.language)
+            self.known[form] = self._listed(form), share
+
     def remember(self) -> None:
+        self.learn()
         rows = ((self.study.pk, form, *self.known[form]) for form in self.new)
         bulk.insert(FormCount, ["study_id", "form", "listed", "share_in_wordfreq"], rows)
 

@@ -1,5 +1,6 @@
 """An admin's corrections to a set."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -10,8 +11,10 @@ from django.utils import timezone
 from corpora import refreshing, storing
 from corpora.drafts import CATEGORIES, Draft, Word, other
 from corpora.models import Pair, SentenceSet
-from corpora.text import fold
+from corpora.text import fold, tidy
 from studies.errors import Conflict, Refusal
+
+FEATURE = re.compile(r"[A-Z][A-Za-z0-9\[\]]*=[A-Z0-9][A-Za-z0-9,]*")
 
 
 class Unconfirmed(Conflict):
@@ -78,12 +81,20 @@ def change_word(
         twin = draft.twin(order, chosen)
         analysis = tuple(wanted.get(name, getattr(chosen, name)) for name in storing.ANALYSIS)
         if analysis != chosen.analysis:
-            chosen.lemma, chosen.category, chosen.morphology = analysis
+            lemma, chosen.category, morphology = analysis
+            chosen.lemma, chosen.morphology = tidy(lemma), _features(morphology)
             chosen.is_given = True
             if twin and fold(draft.sentences[other(order)].form(twin)) == fold(word):
                 twin.take_analysis(chosen)
         if "masked" in wanted:
             chosen.choice = (twin or chosen).choice = wanted["masked"]
+
+
+def _features(morphology: str) -> str:
+    features = sorted(set(morphology.replace("|", " ").split()), key=str.lower)
+    if not all(FEATURE.fullmatch(feature) for feature in features):
+        raise Refusal("Write morphology as in Universal Dependencies: Gender=Fem|Number=Plur.")
+    return "|".join(features)
 
 
 def _link(draft: Draft, order: str, word: Word, twin_start: int | None) -> None:

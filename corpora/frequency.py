@@ -21,6 +21,7 @@ from studies.errors import Conflict, Refusal
 from studies.models import Study
 
 MOST_FILES = 10
+LARGEST_CORPUS = 10**14
 
 
 def describe(study: Study) -> str:

@@ -13,7 +13,7 @@ from corpora import bulk, comparison, pipelines, storing, tagging, uploads
 from corpora.counts import Counts
 from corpora.drafts import CATEGORIES, Draft
 from corpora.models import Pair, PendingPair, SentenceSet, Target, Upload, Variant
-from corpora.planning import Change, Preview
+from corpora.planning import Change
 from corpora.text import tidy
 from studies import jobs, resources
 from studies.errors import Conflict, Refusal
@@ -37,11 +37,12 @@ def import_file(
 
 
 @transaction.atomic
-def confirm(upload: Upload) -> SentenceSet:
+def confirm(upload: Upload, **naming: str) -> SentenceSet:
+    """Starts the import. `naming` may have another `name` and `credit` for a new set."""
     Study.touch(upload.study_id)
     uploads.require_open(upload)
     upload.refresh_from_db()
-    preview = Preview(**upload.preview)
+    preview = upload.report
     if upload.state != Upload.State.PREVIEW:
         raise Conflict("The file is still being read.")
     if not preview.can_import:
@@ -50,8 +51,11 @@ def confirm(upload: Upload) -> SentenceSet:
         storing.require_idle(into)
         if into.version != upload.set_version:
             raise Conflict("The set has changed since this preview. Read the file again.")
+    elif upload.study.uploads.filter(state=Upload.State.IMPORTING, digest=upload.digest).exists():
+        raise Conflict("The same file is already being imported.")
     else:
-        into = upload.sentence_set = _new_set(upload, preview.settings)
+        into = upload.sentence_set = _new_set(upload, **naming)
+    jobs.forget(upload.work)
     upload.state = Upload.State.IMPORTING
     upload.save()
     jobs.forget(into.work)
@@ -72,11 +76,12 @@ def confirm(upload: Upload) -> SentenceSet:
     return into
 
 
-def _new_set(upload: Upload, exported: dict[str, str]) -> SentenceSet:
+def _new_set(upload: Upload, name: str = "", credit: str = "") -> SentenceSet:
+    exported = upload.report.settings
     into = SentenceSet(
         study=upload.study,
-        name=upload.name,
-        credit=upload.credit or exported.get("set_credit", ""),
+        name=name or upload.name,
+        credit=credit or upload.credit or exported.get("set_credit", ""),
         tagger=tidy(exported.get("set_tagger", ""))[:300],
     )
     if listed := exported.get("set_categories"):
@@ -112,7 +117,7 @@ def store_part(attempt: jobs.Attempt, upload_id: int, start: int) -> None:
         else:
             revised.append((draft.dump(), row.pk))
     # Loads the sources of counts before the lock is taken.
-    Counts(upload.study, drafts)
+    Counts(upload.study, drafts).learn()
     with attempt.writing():
         storing.store(into, new_pairs, new_drafts, hidden=into.is_ready)
         bulk.update(PendingPair, ["draft"], revised)
@@ -150,7 +155,7 @@ def publish(attempt: jobs.Attempt, upload_id: int) -> None:
             changes = _apply_to_ready_set(upload, into)
         named = into.tagger.split("; ") if into.tagger else []
         into.tagger = "; ".join(dict.fromkeys(filter(None, [*named, upload.tagger])))[:300] or GIVEN
-        into.columns = list(dict.fromkeys([*into.columns, *upload.preview["extras"]]))
+        into.columns = list(dict.fromkeys([*into.columns, *upload.report.extras]))
         labels = into.pairs.filter(retired_at=None)
         into.domains = sorted(labels.values_list("domain", flat=True).distinct())
         structures = labels.values_list("structures", flat=True).distinct()

@@ -2,55 +2,24 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import count
 
-from django.db.models import Count
+from django.db.models import Count, QuerySet
 
 from corpora import bulk, comparison, storing
 from corpora.drafts import Draft, Word
 from corpora.files import sentences
 from corpora.files.sentences import MOST_PAIRS, Options, Reading
 from corpora.models import PendingPair, SentenceSet, Target, Upload, Variant
+from corpora.models.uploads import Preview
 from studies.errors import Refusal
+from studies.models import Study
 
 Change = PendingPair.Change
 # Changes to stored pairs take effect in one transaction, during which nobody else can save.
 MOST_CHANGES = 5_000
 SAMPLE = 50
-
-
-@dataclass
-class Preview:
-    format: str = ""
-    columns: list[str] = field(default_factory=list)
-    roles: dict[str, str] = field(default_factory=dict)
-    sample: list[list[str]] = field(default_factory=list)
-    problems: list[str] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
-    # Pairs, by `PendingPair.Change`.
-    changes: dict[str, int] = field(default_factory=dict)
-    domains: list[tuple[str, int]] = field(default_factory=list)
-    extras: list[str] = field(default_factory=list)
-    with_twin: int = 0
-    # Pairs of the set that the file lacks.
-    missing: int = 0
-    reorders: bool = False
-    # On targets that the import would retire or analyse anew.
-    judgements: int = 0
-    settings: dict[str, str] = field(default_factory=dict)
-
-    @property
-    def pairs(self) -> int:
-        return sum(self.changes.values()) - self.changes.get(Change.REMOVED, 0)
-
-    @property
-    def to_store(self) -> int:
-        return sum(self.changes.values()) - self.changes.get(Change.SAME, 0)
-
-    @property
-    def can_import(self) -> bool:
-        return not self.problems and (self.to_store > 0 or self.reorders)
 
 
 @dataclass(slots=True)
@@ -103,10 +72,14 @@ def _summary(reading: Reading) -> Preview:
     )
 
 
+def open_sets(study: Study) -> QuerySet[SentenceSet]:
+    return study.sets.filter(is_ready=True, archived_at=None).order_by("created_at")
+
+
 def _earlier_version(upload: Upload, drafts: list[Draft]) -> SentenceSet | None:
     """The set that already has at least half of the file's first sentences."""
     texts = {text for draft in drafts[:SAMPLE] for text in draft.texts().values()}
-    sets = upload.study.sets.filter(is_ready=True, archived_at=None)
+    sets = open_sets(upload.study)
     shared = (
         Variant.objects.filter(pair__sentence_set__in=sets, retired_at=None, text__in=texts)
         .values_list("pair__sentence_set")

@@ -38,7 +38,7 @@ def refresh(attempt: jobs.Attempt, set_id: int, first: int, last: int) -> None:
     sentence_set = SentenceSet.objects.get(pk=set_id)
     part = sentence_set.pairs.filter(retired_at=None, pk__range=(first, last))
     # Loads the sources of counts before the lock is taken.
-    Counts(sentence_set.study, storing.load(list(part.all())))
+    Counts(sentence_set.study, storing.load(list(part.all()))).learn()
     with attempt.writing():
         storing.lock(sentence_set)
         pairs = list(part)

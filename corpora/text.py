@@ -32,9 +32,13 @@ def fold(word: str) -> str:
     return straighten(compose(word)).lower()
 
 
+def visible(text: str) -> str:
+    return INVISIBLE.sub("", text)
+
+
 def tidy(text: str) -> str:
     """A sentence as it is stored: composed, on one line, and with nothing invisible in it."""
-    return compose(" ".join(INVISIBLE.sub("", text).split()))
+    return compose(" ".join(visible(text).split()))
 
 
 def close_up(text: str) -> str:

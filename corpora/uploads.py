@@ -1,5 +1,6 @@
 """A sentence file from its upload to its preview. No set changes here."""
 
+import hashlib
 import json
 from collections.abc import Callable
 from contextlib import AbstractContextManager
@@ -13,11 +14,13 @@ from django.db import transaction
 
 from corpora import bulk, comparison, planning
 from corpora.files import tables
+from corpora.files.sentences import Options
 from corpora.models import Pair, PendingPair, SentenceSet, Upload
-from corpora.planning import Change, Entry, Preview
+from corpora.models.uploads import Preview
+from corpora.planning import Change, Entry
 from corpora.text import tidy
 from studies import jobs
-from studies.errors import Conflict
+from studies.errors import Conflict, Refusal
 from studies.models import Study
 
 # Up to these sizes a file is read within the request. Beyond, the web process would grow.
@@ -26,43 +29,54 @@ QUICK_PAIRS = 2_000
 PENDING_FIELDS = ["upload_id", "number", "change", "code", "position", "draw", "draft"]
 
 
-def receive(study: Study, file: File[Any], name: str = "", **fields: Any) -> Upload:
+def receive(study: Study, file: File[Any], name: str = "", **settings: Any) -> Upload:
     tables.check_size(file.size)
     file_name = tidy(PurePath(file.name or "").name)[-255:]
     name = tidy(name) or file_name.partition(".")[0] or "Sentences"
-    upload = Upload(study=study, name=name[:120], file_name=file_name, **fields)
+    upload = Upload(study=study, name=name[:120], file_name=file_name)
+    _configure(upload, settings)
+    digest = hashlib.sha256()
+    for chunk in file.chunks():
+        digest.update(chunk)
+    upload.digest = digest.hexdigest()
     upload.file.save(uuid4().hex, file)
     return upload
 
 
-def start(study: Study, file: File[Any], name: str = "", **fields: Any) -> Upload:
-    """Previews a file. Unless a `sentence_set` is given, even None, its likely set is found."""
-    upload = receive(study, file, name, **fields)
-    _read_soon(upload, guess_set="sentence_set" not in fields)
+def start(study: Study, file: File[Any] | None = None, text: str = "", **settings: Any) -> Upload:
+    """Previews a file or a text. With no `sentence_set`, not even None, its likely set is found."""
+    if bool(file) == bool(text.strip()):
+        raise Refusal("Give either a file or some sentences.")
+    upload = receive(study, file or ContentFile(text.encode(), "Pasted sentences"), **settings)
+    _read_soon(upload, guess_set="sentence_set" not in settings)
     return upload
 
 
-def pasted(text: str) -> File[Any]:
-    return ContentFile(text.encode(), name="Pasted sentences")
-
-
-def start_edit(pair: Pair, record: dict[str, Any]) -> Upload:
-    """Previews one pair's new texts, domain and structures, as a corrected file of one row."""
-    row = {"id": pair.code, **record}
-    roles = {role: f"={role}" for role in row}
+def start_edit(pair: Pair, row: dict[str, Any]) -> Upload:
+    """Previews a pair's new texts, domain and structures, as a corrected file of one row."""
+    row = {"id": pair.code, **row}
+    roles = {role: f"edited {role}" for role in row}
     content = json.dumps([{roles[role]: value for role, value in row.items()} | pair.extra])
-    file = ContentFile(content.encode(), name="Edited pair.json")
     into = pair.sentence_set
-    return start(into.study, file, into.name, sentence_set=into, options={"roles": roles})
+    file = ContentFile(content.encode(), "Edited pair")
+    return start(into.study, file, name=into.name, sentence_set=into, roles=roles)
 
 
-def revise(upload: Upload, **fields: Any) -> None:
-    """Reads the file again with other settings."""
+def _configure(upload: Upload, settings: dict[str, Any]) -> None:
+    """`settings` are fields of the upload, or of its `Options`."""
+    for name, value in settings.items():
+        if name in Options.__dataclass_fields__:
+            upload.options[name] = value
+        else:
+            setattr(upload, name, value)
+
+
+def revise(upload: Upload, **settings: Any) -> None:
+    """Reads the file again, with any new settings."""
     with transaction.atomic():
         require_open(upload)
-        for name, value in fields.items():
-            setattr(upload, name, value)
-        upload.state, upload.preview = Upload.State.READING, {}
+        _configure(upload, settings)
+        upload.state = Upload.State.READING
         upload.save()
         jobs.forget(upload.work)
     _read_soon(upload, guess_set=False)

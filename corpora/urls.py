@@ -1,4 +1,41 @@
-from django.urls import URLPattern
+from django.urls import include, path
+
+from corpora.api import bands as bands_api
+from corpora.api import pairs as pairs_api
+from corpora.api import sets as sets_api
+from corpora.api import uploads as uploads_api
+from corpora.views import bands, pairs, previews, sets
+
+pages = [
+    path("sets/", sets.sets, name="sets"),
+    path("sets/template/", sets.template, name="template"),
+    path("sets/<int:pk>/", sets.one_set, name="set"),
+    path("sets/<int:pk>/add/", sets.add_to_set, name="add_to_set"),
+    path("sets/<int:pk>/settings/", sets.set_settings, name="set_settings"),
+    path("sets/<int:pk>/export/", sets.export, name="export"),
+    path("pairs/<int:pk>/", pairs.one_pair, name="pair"),
+    path("uploads/<int:pk>/", previews.preview, name="preview"),
+    path("bands/", bands.frequency_bands, name="bands"),
+]
+api = [
+    path("sets/", sets_api.Sets.as_view(), name="api_sets"),
+    path("sets/template/", sets_api.Template.as_view(), name="api_template"),
+    path("sets/<int:pk>/", sets_api.OneSet.as_view(), name="api_set"),
+    path("sets/<int:pk>/export/", sets_api.Export.as_view(), name="api_export"),
+    path("sets/<int:pk>/pairs/", pairs_api.Pairs.as_view(), name="api_pairs"),
+    path("pairs/<int:pk>/", pairs_api.OnePair.as_view(), name="api_pair"),
+    path("pairs/<int:pk>/words/", pairs_api.Words.as_view(), name="api_words"),
+    path("pairs/<int:pk>/edits/", pairs_api.Edits.as_view(), name="api_edits"),
+    path("uploads/", uploads_api.Uploads.as_view(), name="api_uploads"),
+    path("uploads/<int:pk>/", uploads_api.OneUpload.as_view(), name="api_upload"),
+    path("uploads/<int:pk>/pairs/", uploads_api.PendingPairs.as_view(), name="api_pending_pairs"),
+    path("uploads/<int:pk>/import/", uploads_api.Import.as_view(), name="api_import"),
+    path("bands/", bands_api.Bands.as_view(), name="api_bands"),
+    path("bands/list/", bands_api.FrequencyList.as_view(), name="api_frequency_list"),
+]
 
 app_name = "corpora"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("studies/<int:study_id>/", include(pages)),
+    path("api/studies/<int:study_id>/", include(api)),
+]

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 from corpora.drafts import CANONICAL, NON_CANONICAL
 from corpora.files.tables import Row, heading
+from corpora.text import tidy
+from studies.errors import Refusal
 
 # For each role, its headers as `heading` gives them, the surest first.
 HEADERS = {
@@ -42,6 +44,11 @@ VARIANTS = {
     **dict.fromkeys([*HEADERS[NON_CANONICAL], "nc"], NON_CANONICAL),
     **dict.fromkeys([*HEADERS[CANONICAL], "c"], CANONICAL),
 }
+
+
+def check_roles(roles: dict[str, str]) -> None:
+    if unknown := roles.keys() - ROLES.keys():
+        raise Refusal(f"“{tidy(min(unknown))}” is not one of the roles: {', '.join(ROLES)}.")
 
 
 def guess_roles(columns: Sequence[str], sample: Sequence[Row]) -> dict[str, str]:

@@ -4,12 +4,18 @@ import zlib
 from collections.abc import Iterable, Iterator, Sequence
 
 from corpora.drafts import CATEGORIES, ORDERS, Draft, Sentence, Word, dump_words, load_words
-from corpora.text import tidy
+from corpora.text import tidy, visible
 from studies.errors import Refusal
 
 WORDS = [f"{order}_words" for order in ORDERS]
 SETTINGS = ["set_categories", "set_credit", "set_tagger"]
 MISMATCH = "The links in its two “_words” cells do not agree. Empty both to have them found again."
+TEMPLATE = [
+    ["id", "domain", *ORDERS, "structures"],
+    ["1", "poetry", "Lenta scende la sera.", "La sera scende lenta.", "predicate fronting"],
+    ["2", "newswire", "Il libro l'ha scritto lei.", "Lei ha scritto il libro.", "left dislocation"],
+    ["3", "newswire", "", "Questa frase non ha una gemella.", ""],
+]
 
 
 def header(extras: Sequence[str]) -> list[str]:
@@ -41,7 +47,7 @@ def fingerprint(sentence: Sentence) -> str:
 
 def read_extras(draft: Draft, given: dict[str, str], settings: dict[str, str]) -> None:
     """Gives the draft its words, and adds to `settings`, where the row has these."""
-    settings.update({name: given[name] for name in SETTINGS if given.get(name)})
+    settings.update({name: visible(given[name]) for name in SETTINGS if given.get(name)})
     restored = 0
     for order, sentence in draft.sentences.items():
         mark, _, words = given.get(f"{order}_words", "").partition(" ")

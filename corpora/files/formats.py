@@ -10,7 +10,6 @@ from corpora.drafts import ORDERS
 from corpora.files import conllu, tables
 from corpora.files.columns import HEADERS, HEADINGS
 from corpora.files.tables import Table
-from corpora.text import INVISIBLE
 from studies.errors import Refusal
 
 JSON_START = re.compile(r'\s*(\[\s*)?\{\s*"|\s*\[\s*"')
@@ -78,7 +77,7 @@ def _cell(value: Any) -> str:
         value = "|".join(value)
     if not isinstance(value, str):
         value = "" if value is None else json.dumps(value, ensure_ascii=False)
-    return INVISIBLE.sub("", value).strip()
+    return value.strip()
 
 
 def _from_records(records: Iterable[tuple[int, dict[str, str]]]) -> Table:

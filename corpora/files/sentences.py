@@ -6,11 +6,11 @@ from itertools import chain, islice
 
 from corpora.drafts import CANONICAL, NON_CANONICAL, ORDERS, Draft, Sentence
 from corpora.files import conllu, exported
-from corpora.files.columns import ROLES, VARIANTS, guess_roles
+from corpora.files.columns import VARIANTS, guess_roles
 from corpora.files.formats import read_any
 from corpora.files.tables import HEAD_ROWS, Row, Table, heading
 from corpora.marking import MARK, read_marks
-from corpora.text import close_up, tidy
+from corpora.text import close_up, tidy, visible
 from studies.errors import Refusal
 
 MOST_PAIRS = 100_000
@@ -56,7 +56,7 @@ def read(name: str, data: bytes, options: Options) -> Reading:
         raise Refusal("The file has no sentences.")
     roles = _roles(table.columns, head, options.roles)
     shown = [index for index, column in enumerate(table.columns) if column != conllu.TOKENS]
-    sample = [[cells[index][:80] for index in shown] for _, cells in head[:3]]
+    sample = [[tidy(cells[index][:80]) for index in shown] for _, cells in head[:3]]
     reading = Reading(kind, [table.columns[index] for index in shown], roles, sample)
     if problem := _unclear(roles, table.columns):
         reading.problems.append(problem)
@@ -75,7 +75,7 @@ def _roles(columns: list[str], head: list[Row], chosen: dict[str, str]) -> dict[
 def _unclear(roles: dict[str, str], columns: list[str]) -> str:
     for role, column in roles.items():
         if column not in columns:
-            return f"The file has no column “{column}”, which was chosen as {ROLES[role].lower()}."
+            return f"The file has no column “{column}”, which was chosen as {role}."
     if len(set(roles.values())) < len(roles):
         return "One column was chosen for two purposes."
     is_wide = bool(roles.keys() & set(ORDERS))
@@ -127,7 +127,7 @@ class PairReader:
             try:
                 self.add(number, cells)
             except Refusal as problem:
-                problems.append(f"{self.unit} {number}: {problem}")
+                problems.append(visible(f"{self.unit} {number}: {problem}"))
             if len(problems) == MOST_PROBLEMS:
                 problems.append(f"Reading stopped after {MOST_PROBLEMS:,} problems.")
                 break
@@ -156,7 +156,7 @@ class PairReader:
             domain=_label(given.get("domain", ""), "domain"),
             sentences=self.sentences(given, row.get(conllu.TOKENS, ""), bool(structures)),
             structures=structures,
-            extra={name: row[name] for name in self.extras if row[name]},
+            extra={name: visible(row[name]) for name in self.extras if row[name]},
         )
         exported.read_extras(draft, given, self.reading.settings)
         self.keep(number, draft)

@@ -91,4 +91,5 @@ def _write_cell(sheet: Any, line: int, column: int, cell: Any) -> None:
         # XlsxWriter would take it for markup of its own.
         sheet.write_rich_string(line, column, text[0], text[1], text[2:])
     else:
-        sheet.write_string(line, column, text)
+        # Only so that `unguard` gives it back: this cell cannot be a formula.
+        sheet.write_string(line, column, guard(text) if text[0] == "'" else text)

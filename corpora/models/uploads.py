@@ -1,8 +1,45 @@
+from dataclasses import dataclass, field
+
 from django.db import models
 from django.utils import timezone
 
 from corpora.models.sentences import SentenceSet
 from studies.models import Study
+
+
+@dataclass
+class Preview:
+    """What was read in a file, and what importing it would do."""
+
+    format: str = ""
+    columns: list[str] = field(default_factory=list)
+    roles: dict[str, str] = field(default_factory=dict)
+    sample: list[list[str]] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    # Pairs, by `PendingPair.Change`.
+    changes: dict[str, int] = field(default_factory=dict)
+    domains: list[tuple[str, int]] = field(default_factory=list)
+    extras: list[str] = field(default_factory=list)
+    with_twin: int = 0
+    # Pairs of the set that the file lacks.
+    missing: int = 0
+    reorders: bool = False
+    # On targets that the import would retire or analyse anew.
+    judgements: int = 0
+    settings: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def pairs(self) -> int:
+        return sum(self.changes.values()) - self.changes.get(PendingPair.Change.REMOVED, 0)
+
+    @property
+    def to_store(self) -> int:
+        return sum(self.changes.values()) - self.changes.get(PendingPair.Change.SAME, 0)
+
+    @property
+    def can_import(self) -> bool:
+        return not self.problems and (self.to_store > 0 or self.reorders)
 
 
 class Upload(models.Model):
@@ -26,11 +63,12 @@ class Upload(models.Model):
     credit = models.TextField(blank=True)
     file_name = models.CharField(max_length=255)
     file = models.FileField(upload_to="sentences")
+    digest = models.CharField(max_length=64)
     # The fields of `files.sentences.Options`.
     options = models.JSONField(default=dict)
     removes_missing = models.BooleanField(default=False)
     state = models.CharField(max_length=10, choices=State, default=State.READING)
-    # The fields of `previews.Preview`.
+    # The fields of `Preview`.
     preview = models.JSONField(default=dict)
     # What has tagged its sentences so far.
     tagger = models.CharField(max_length=300, blank=True)
@@ -38,7 +76,16 @@ class Upload(models.Model):
 
     @property
     def work(self) -> str:
-        return f"upload-{self.pk}"
+        """The group of its jobs: its own while it is read, and then its set's."""
+        return (
+            self.sentence_set.work
+            if self.state in self.UNDER_WAY and self.sentence_set
+            else f"upload-{self.pk}"
+        )
+
+    @property
+    def report(self) -> Preview:
+        return Preview(**self.preview)
 
 
 class PendingPair(models.Model):
@@ -51,12 +98,12 @@ class PendingPair(models.Model):
         REMOVED = "removed"
         RESTORED = "restored"
         NEW = "new"
-        SAME = "same", "Unchanged"
+        SAME = "unchanged"
 
     upload = models.ForeignKey(Upload, models.CASCADE, related_name="pairs", db_index=False)
     # Its place in the preview, where changes come first.
     number = models.PositiveIntegerField()
-    change = models.CharField(max_length=8, choices=Change)
+    change = models.CharField(max_length=9, choices=Change)
     code = models.CharField(max_length=200)
     position = models.PositiveIntegerField()
     draw = models.FloatField()

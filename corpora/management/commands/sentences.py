@@ -8,7 +8,7 @@ from django.core.management import BaseCommand
 
 from corpora.drafts import ORDERS
 from corpora.files import sentences, tables
-from corpora.files.columns import ROLES
+from corpora.files.columns import ROLES, check_roles
 from studies.errors import Refusal
 
 
@@ -34,8 +34,7 @@ class Command(BaseCommand):
         parser.add_argument("--close-up", action="store_true", help="Undo a tokeniser's spaces.")
 
     def handle(self, *, file: Path, column: list[tuple[str, str]], **given: Any) -> None:
-        if unknown := dict(column).keys() - ROLES.keys():
-            raise Refusal(f"“{min(unknown)}” is not one of the roles: {', '.join(ROLES)}.")
+        check_roles(dict(column))
         options = sentences.Options(
             dict(column), given["brackets"], given["domain"], given["variant"], given["close_up"]
         )

@@ -1,0 +1,143 @@
+from typing import Any
+
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from corpora import browsing, importing, planning, uploads
+from corpora.api.sets import SetSerializer, names
+from corpora.files.columns import ROLES, check_roles
+from corpora.files.sentences import BRACKETS, LONGEST_LABEL
+from corpora.models import Order, Upload
+from studies.api.base import Deleting, Listing, StudyEndpoint
+from studies.models import Role
+
+
+class UploadSettingsSerializer(serializers.Serializer[Any]):
+    name = serializers.CharField(max_length=120, required=False)
+    credit = serializers.CharField(max_length=2000, required=False, allow_blank=True)
+    sentence_set = serializers.IntegerField(
+        required=False,
+        allow_null=True,
+        help_text="The set to import into, or null for a new one. If it is left out of a new "
+        "upload, that is the set which already has the file's sentences, if any does.",
+    )
+    removes_missing = serializers.BooleanField(required=False)
+    roles = serializers.DictField(
+        child=serializers.CharField(allow_blank=True),
+        required=False,
+        help_text=f"The column, or an empty string for none, for any of: {', '.join(ROLES)}.",
+    )
+    brackets = serializers.ChoiceField(list(BRACKETS.items()), required=False)
+    domain = serializers.CharField(max_length=LONGEST_LABEL, required=False)
+    order = serializers.ChoiceField(Order.choices, required=False, allow_blank=True)
+    close_up = serializers.BooleanField(required=False)
+
+    def validate_roles(self, roles: dict[str, str]) -> dict[str, str]:
+        check_roles(roles)
+        return roles
+
+
+class NewUploadSerializer(UploadSettingsSerializer):
+    file = serializers.FileField(required=False)
+    text = serializers.CharField(required=False, trim_whitespace=False, help_text="Or a file.")
+
+
+class PreviewSerializer(serializers.Serializer[Any]):
+    format = serializers.CharField()
+    columns = names()
+    roles = serializers.DictField(child=serializers.CharField())
+    problems = names(help_text="Each stops the import.")
+    notes = names()
+    changes = serializers.DictField(child=serializers.IntegerField())
+    missing = serializers.IntegerField(help_text="Pairs of the set that the file lacks.")
+    judgements = serializers.IntegerField(help_text="On targets that it would retire or reanalyse.")
+    can_import = serializers.BooleanField()
+
+
+class UploadSerializer(serializers.ModelSerializer[Upload]):
+    state = serializers.CharField(help_text=f"One of: {', '.join(Upload.State.values)}.")
+    preview = PreviewSerializer(source="report", help_text="Whole once the state is `preview`.")
+    work = serializers.CharField(help_text="The group of its jobs, for /api/work/.")
+
+    class Meta:
+        model = Upload
+        fields = ["id", "name", "file_name", "sentence_set", "state", "preview", "work"]
+
+
+class DraftSerializer(serializers.Serializer[Any]):
+    code = serializers.CharField()
+    domain = serializers.CharField()
+    structures = names()
+    extra = serializers.DictField(child=serializers.CharField())
+    texts = serializers.DictField(child=serializers.CharField())
+
+
+class PendingPairSerializer(serializers.Serializer[Any]):
+    change = serializers.CharField(help_text=f"One of: {', '.join(planning.Change.values)}.")
+    differences = names()
+    after = DraftSerializer()
+    before = DraftSerializer(allow_null=True)
+
+
+class UploadEndpoint(StudyEndpoint):
+    serializer_class: Any = UploadSerializer
+    read_roles = [Role.ADMIN]
+
+    def get_queryset(self) -> QuerySet[Upload]:
+        return self.member.study.uploads.select_related("sentence_set").order_by("pk")
+
+    def chosen(self, serializer_class: Any) -> dict[str, Any]:
+        settings = self.validated(serializer_class, partial=True)
+        if (pk := settings.get("sentence_set")) is not None:
+            sets = planning.open_sets(self.member.study)
+            settings["sentence_set"] = get_object_or_404(sets, pk=pk)
+        return settings
+
+
+class Uploads(Listing, UploadEndpoint):
+    """Files that are being previewed or imported."""
+
+    @extend_schema(request=NewUploadSerializer, responses={201: UploadSerializer})
+    def post(self, request: Request, study_id: int) -> Response:
+        """Previews a file. A large or packed one is in the state `reading` until its work ends."""
+        upload = uploads.start(self.member.study, **self.chosen(NewUploadSerializer))
+        return Response(UploadSerializer(upload).data, 201)
+
+
+class OneUpload(Deleting, UploadEndpoint):
+    """Discards a preview, or an import that is not finished."""
+
+    def get(self, request: Request, study_id: int, pk: int) -> Response:
+        """One upload. It is gone once it has been imported."""
+        return Response(UploadSerializer(self.get_object()).data)
+
+    @extend_schema(request=UploadSettingsSerializer)
+    def patch(self, request: Request, study_id: int, pk: int) -> Response:
+        """Reads the file again, with any new settings."""
+        upload = self.get_object()
+        uploads.revise(upload, **self.chosen(UploadSettingsSerializer))
+        return Response(UploadSerializer(upload).data)
+
+    def perform_destroy(self, instance: Upload) -> None:
+        importing.discard(instance)
+
+
+class PendingPairs(UploadEndpoint):
+    @extend_schema(responses=PendingPairSerializer(many=True))
+    def get(self, request: Request, study_id: int, pk: int) -> Response:
+        """The pairs as they were read, changes first."""
+        upload = self.get_object()
+        rows = self.paginate_queryset(browsing.pending(upload)) or []
+        shown = browsing.show_changes(upload, rows)
+        return self.get_paginated_response(PendingPairSerializer(shown, many=True).data)
+
+
+class Import(UploadEndpoint):
+    @extend_schema(request=None, responses={202: SetSerializer})
+    def post(self, request: Request, study_id: int, pk: int) -> Response:
+        """Imports the file as previewed. Follow the set's `work` to see it end."""
+        return Response(SetSerializer(importing.confirm(self.get_object())).data, 202)

@@ -1,0 +1,174 @@
+from dataclasses import asdict
+from typing import Any
+
+from django import forms
+
+from corpora import bands, planning
+from corpora.browsing import ShownVariant
+from corpora.drafts import CATEGORIES
+from corpora.files.columns import ROLES
+from corpora.files.sentences import BRACKETS, LONGEST_LABEL, MOST_CHARACTERS, Options
+from corpora.frequency import LARGEST_CORPUS
+from corpora.models import Band, Order, SentenceSet, Upload
+
+CATEGORY_CHOICES = [(tag, name.capitalize()) for tag, name in CATEGORIES.items()]
+
+
+def lines(rows: int) -> forms.Textarea:
+    return forms.Textarea(attrs={"rows": rows})
+
+
+def credit_field() -> forms.CharField:
+    return forms.CharField(
+        max_length=2000, required=False, widget=lines(2), help_text="Whose sentences these are."
+    )
+
+
+class SetChoice(forms.ModelChoiceField[SentenceSet]):
+    def label_from_instance(self, obj: SentenceSet) -> str:
+        return obj.name
+
+
+class UploadForm(forms.Form):
+    file = forms.FileField(required=False)
+    text = forms.CharField(
+        label="Or paste them",
+        required=False,
+        strip=False,
+        widget=lines(4),
+        help_text="A sentence a line, or cells copied from a spreadsheet with their header.",
+    )
+
+
+class PreviewForm(forms.Form):
+    name = forms.CharField(label="Name of the new set", max_length=120)
+    credit = credit_field()
+    sentence_set = SetChoice(None, label="Import into", required=False, empty_label="A new set")
+    removes_missing = forms.BooleanField(label="Remove pairs that the file lacks", required=False)
+    brackets = forms.ChoiceField(label="[Square brackets]", choices=list(BRACKETS.items()))
+    domain = forms.CharField(label="Domain, where none is given", max_length=LONGEST_LABEL)
+    order = forms.ChoiceField(
+        label="Variant, where none is given",
+        required=False,
+        choices=[("", "Non-canonical if it names a structure"), *Order.choices],
+    )
+    close_up = forms.BooleanField(label="Close up spaces around punctuation", required=False)
+
+    def __init__(self, upload: Upload, data: Any = None) -> None:
+        preview = upload.report
+        roles = {f"{role}_column": column for role, column in preview.roles.items()}
+        own = forms.model_to_dict(upload, ["name", "credit", "sentence_set", "removes_missing"])
+        super().__init__(data, initial=asdict(Options(**upload.options)) | own | roles)
+        self.fields["sentence_set"].queryset = planning.open_sets(upload.study)  # type: ignore[attr-defined]
+        columns = [("", "None"), *((column, column) for column in preview.columns)]
+        self.roles = list(ROLES) if preview.columns else []
+        for role in self.roles:
+            field = forms.ChoiceField(label=ROLES[role], choices=columns, required=False)
+            self.fields[f"{role}_column"] = field
+
+    def role_fields(self) -> list[forms.BoundField]:
+        return [self[f"{role}_column"] for role in self.roles]
+
+    def settings(self) -> dict[str, Any]:
+        """As `uploads.revise` takes them."""
+        given = dict(self.cleaned_data)
+        return {"roles": {role: given.pop(f"{role}_column") for role in self.roles}, **given}
+
+
+class FilterForm(forms.Form):
+    q = forms.CharField(label="Search", required=False, widget=forms.SearchInput)
+    domain = forms.CharField(required=False)
+    structure = forms.CharField(required=False)
+    band = forms.CharField(label="With a target that is", required=False)
+
+    def __init__(self, sentence_set: SentenceSet, data: Any) -> None:
+        super().__init__(data)
+        offered = {
+            "domain": [(name, name) for name in sentence_set.domains],
+            "structure": [(name, name) for name in sentence_set.structures],
+            "band": [(band.value, f"{band.label} {bands.MARKS[band]}") for band in Band],
+        }
+        for name, choices in offered.items():
+            # A longer list is slower to draw and to read than a name is to type.
+            if len(choices) <= 100:
+                self.fields[name].widget = forms.Select(choices=[("", "Any"), *choices])
+
+
+class SetForm(forms.Form):
+    name = forms.CharField(max_length=120)
+    credit = credit_field()
+    categories = forms.MultipleChoiceField(
+        label="Categories to mask",
+        choices=CATEGORY_CHOICES,
+        required=False,
+        widget=forms.CheckboxSelectMultiple(attrs={"class": "choices"}),
+        help_text="Words that were masked or unmasked one by one stay as they are.",
+    )
+
+
+class PairForm(forms.Form):
+    non_canonical = forms.CharField(
+        label="Non-canonical", max_length=MOST_CHARACTERS, required=False, widget=lines(3)
+    )
+    canonical = forms.CharField(max_length=MOST_CHARACTERS, required=False, widget=lines(3))
+    domain = forms.CharField(max_length=LONGEST_LABEL)
+    structures = forms.CharField(required=False, help_text="With | between them.")
+
+
+class WordForm(forms.Form):
+    lemma = forms.CharField(max_length=200, widget=forms.TextInput(attrs={"autofocus": True}))
+    category = forms.ChoiceField(choices=CATEGORY_CHOICES)
+    morphology = forms.CharField(
+        max_length=500, required=False, widget=forms.TextInput(attrs={"size": 34})
+    )
+
+    def __init__(self, facing: ShownVariant | None, **options: Any) -> None:
+        super().__init__(**options)
+        if facing:
+            words = [(w.start, f"{n}. {w.word}") for n, w in enumerate(facing.words, 1)]
+            self.fields["twin"] = forms.TypedChoiceField(
+                choices=[("", "None"), *words], coerce=int, empty_value=None, required=False
+            )
+
+
+class SeveralFiles(forms.FileField):
+    class Input(forms.FileInput):
+        allow_multiple_selected = True
+
+    widget = Input
+
+    def clean(self, data: Any, initial: Any = None) -> list[Any]:
+        return [forms.FileField.clean(self, file) for file in data or [None]]
+
+
+class ListForm(forms.Form):
+    files = SeveralFiles(help_text="One file, or several that together make the list.")
+    form_column = forms.CharField(
+        label="Column of forms",
+        max_length=200,
+        required=False,
+        help_text="Its header or its number. Leave both columns empty to have them found.",
+    )
+    count_column = forms.CharField(label="Column of counts", max_length=200, required=False)
+    corpus_size = forms.IntegerField(
+        label="Tokens in its corpus",
+        min_value=1,
+        max_value=LARGEST_CORPUS,
+        help_text=f"The whole corpus, not the sum of the list. itWaC has {bands.ITWAC_TOKENS}.",
+    )
+    is_complete = forms.TypedChoiceField(
+        label="The list is",
+        coerce=lambda choice: choice == "complete",
+        widget=forms.RadioSelect,
+        choices=[
+            ("partial", "Partial: a word that it lacks is counted by wordfreq"),
+            ("complete", "Complete: a word that it lacks is rare"),
+        ],
+    )
+    name = forms.CharField(max_length=120, required=False, help_text="As reports will name it.")
+
+
+class CutoffForm(forms.Form):
+    high = forms.IntegerField(label="High from", max_value=bands.ITWAC_TOKENS)
+    low = forms.IntegerField(label="Low from", max_value=bands.ITWAC_TOKENS)
+    very_low = forms.IntegerField(label="Very low from", max_value=bands.ITWAC_TOKENS)

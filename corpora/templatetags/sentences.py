@@ -1,0 +1,68 @@
+from difflib import SequenceMatcher
+
+from django import template
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
+
+from corpora.browsing import ShownChange, ShownVariant
+from corpora.drafts import ORDERS, Word
+from corpora.text import segments
+
+register = template.Library()
+
+
+def _join(parts: list[tuple[str, str]]) -> SafeString:
+    """Each part is an element's name, or "" for plain text, and its text."""
+    wrapped = (
+        (format_html("<{0}>{1}</{0}>", name, text) if name else text,) for name, text in parts
+    )
+    return format_html_join("", "{}", wrapped)
+
+
+@register.filter
+def with_targets(variant: ShownVariant) -> SafeString:
+    """In Python, since a page of pairs has about a thousand stretches of text."""
+    return format_html_join(
+        "",
+        "{}",
+        (
+            (
+                format_html(
+                    '<mark title="{}, {}: {} in {}">{}<sup>{}</sup></mark>',
+                    word.category_name,
+                    word.band_name,
+                    f"{word.count:,}",
+                    word.band_source,
+                    text,
+                    word.mark,
+                )
+                if word
+                else text,
+            )
+            for text, word in variant.target_segments
+        ),
+    )
+
+
+@register.filter
+def sentence_cells(row: ShownChange) -> list[SafeString]:
+    """Each variant as read: with its [marks], or with what would be struck out and put in."""
+    cells = []
+    for order in ORDERS:
+        after = row.after.sentences.get(order)
+        text = after.text if after else ""
+        if row.before and (was := row.before.texts().get(order, "")) != text:
+            cells.append(_join(_edits(was.split(), text.split())))
+        else:
+            marks = [Word(*span, "", "", "") for span in after.marks] if after else []
+            cells.append(_join([("mark" if word else "", s) for s, word in segments(text, marks)]))
+    return cells
+
+
+def _edits(old: list[str], new: list[str]) -> list[tuple[str, str]]:
+    parts = []
+    for kind, i, j, k, m in SequenceMatcher(None, old, new).get_opcodes():
+        stretches = [("", new[k:m])] if kind == "equal" else [("del", old[i:j]), ("ins", new[k:m])]
+        for name, words in stretches:
+            parts += [(name, " ".join(words)), ("", " ")] if words else []
+    return parts

@@ -1,0 +1,73 @@
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from corpora import browsing, curation, uploads
+from corpora.browsing import ShownPair, ShownWord
+from corpora.forms import PairForm, WordForm
+from corpora.models import Pair
+from corpora.views.confirming import asks_first, is_confirmed
+from studies.access import SEES_RESULTS, study_page
+from studies.errors import Conflict, Refusal
+from studies.forms import posted
+from studies.models import Membership, Role
+
+
+@study_page(*SEES_RESULTS, post=[Role.ADMIN])
+@asks_first
+def one_pair(request: HttpRequest, member: Membership, pk: int) -> HttpResponse:
+    pair = get_object_or_404(browsing.current_pairs(member.study), pk=pk)
+    [shown] = browsing.show(member.study, [pair])
+    if posted(request, "remove"):
+        curation.remove_pair(pair, confirmed=is_confirmed(request))
+        messages.success(request, f"Pair {pair.code} was removed. Importing it brings it back.")
+        return redirect("corpora:set", member.study_id, pair.sentence_set_id)
+    if clicked := request.POST.get("mask") or request.POST.get("unmask"):
+        return _change(request, pair, *_find(shown, clicked), masked="mask" in request.POST)
+    texts = {variant.order: variant.text for variant in shown.variants}
+    initial = {"domain": pair.domain, "structures": " | ".join(pair.structures), **texts}
+    form = PairForm(initial=initial, **posted(request, "edit"))
+    if form.is_valid():
+        upload = uploads.start_edit(pair, form.cleaned_data)
+        return redirect("corpora:preview", member.study_id, upload.pk)
+    context: dict[str, Any] = {"form": form, "pair": shown, "set": pair.sentence_set}
+    if member.is_admin and (key := request.GET.get("word")):
+        order, word = _find(shown, key)
+        facing = next((variant for variant in shown.variants if variant.order != order), None)
+        word_form = WordForm(facing, initial=vars(word), **posted(request, "correct"))
+        if word_form.is_valid():
+            try:
+                return _change(request, pair, order, word, **word_form.cleaned_data)
+            except Conflict:
+                raise
+            except Refusal as refusal:
+                word_form.add_error(None, str(refusal))
+        context |= {"word_form": word_form, "chosen": word}
+    siblings = browsing.search(pair.sentence_set)
+    context |= {
+        "previous": siblings.filter(position__lt=pair.position).last(),
+        "next": siblings.filter(position__gt=pair.position).first(),
+        "may_edit": member.is_admin and not pair.sentence_set.archived_at,
+    }
+    return render(request, "corpora/pair.html", context)
+
+
+def _find(pair: ShownPair, key: str) -> tuple[str, ShownWord]:
+    """A key has the word itself, so that one from before an edit cannot hit another word."""
+    for variant in pair.variants:
+        for word in variant.words:
+            if key == f"{variant.order}-{word.start}-{word.word}":
+                return variant.order, word
+    raise Conflict("The sentence has changed since this page was loaded. Open the pair again.")
+
+
+def _change(
+    request: HttpRequest, pair: Pair, order: str, word: ShownWord, **wanted: Any
+) -> HttpResponse:
+    confirmed = is_confirmed(request)
+    curation.change_word(pair, order, word.start, word.word, confirmed=confirmed, **wanted)
+    # The fragment gives the focus back to what was pressed.
+    place = "word" if "masked" in wanted else "row"
+    return redirect(f"{request.path}#{place}-{order}-{word.start}")

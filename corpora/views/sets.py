@@ -1,0 +1,99 @@
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
+
+from corpora import browsing, curation, exporting, importing, uploads
+from corpora.forms import FilterForm, SetForm, UploadForm
+from corpora.models import SentenceSet, Upload
+from corpora.views.confirming import asks_first, is_confirmed
+from studies import jobs
+from studies.access import SEES_RESULTS, study_page
+from studies.forms import posted, refusals_on
+from studies.models import Membership, Role
+
+PAGE = 20
+
+
+def _upload(
+    request: HttpRequest, form: UploadForm, member: Membership, **into: SentenceSet
+) -> HttpResponse | None:
+    if form.is_valid():
+        with refusals_on(form):
+            upload = uploads.start(member.study, **form.cleaned_data, **into)
+            return redirect("corpora:preview", member.study_id, upload.pk)
+    return None
+
+
+@study_page(*SEES_RESULTS, post=[Role.ADMIN])
+def sets(request: HttpRequest, member: Membership) -> HttpResponse:
+    form = UploadForm(**posted(request, "upload"))
+    if response := _upload(request, form, member):
+        return response
+    every = list(member.study.sets.order_by("created_at"))
+    statuses = jobs.statuses(sentence_set.work for sentence_set in every)
+    previews = member.study.uploads.exclude(state__in=Upload.UNDER_WAY)
+    context = {
+        "form": form,
+        "sets": [(s, statuses[s.work]) for s in every if not s.archived_at],
+        "archived": [s for s in every if s.archived_at],
+        "previews": previews.defer("preview").order_by("created_at") if member.is_admin else [],
+    }
+    return render(request, "corpora/sets.html", context)
+
+
+@study_page(*SEES_RESULTS, post=[Role.ADMIN])
+def one_set(request: HttpRequest, member: Membership, pk: int) -> HttpResponse:
+    sentence_set = get_object_or_404(member.study.sets, pk=pk)
+    if posted(request, "abandon"):
+        importing.abandon(sentence_set)
+        return redirect("corpora:sets", member.study_id)
+    form = FilterForm(sentence_set, request.GET)
+    form.is_valid()
+    pairs = browsing.search(sentence_set, **form.cleaned_data)
+    page = Paginator(pairs, PAGE).get_page(request.GET.get("page"))
+    context = {
+        "set": sentence_set,
+        "status": jobs.status(sentence_set.work),
+        "upload": sentence_set.uploads.filter(state__in=Upload.UNDER_WAY).first(),
+        "form": form,
+        "page": page,
+        "pairs": browsing.show(member.study, list(page)),
+    }
+    return render(request, "corpora/set.html", context)
+
+
+@study_page(Role.ADMIN)
+def add_to_set(request: HttpRequest, member: Membership, pk: int) -> HttpResponse:
+    sentence_set = get_object_or_404(member.study.sets, pk=pk, is_ready=True)
+    form = UploadForm(**posted(request, "upload"))
+    return _upload(request, form, member, sentence_set=sentence_set) or render(
+        request, "corpora/add_to_set.html", {"set": sentence_set, "form": form}
+    )
+
+
+@study_page(Role.ADMIN)
+@asks_first
+def set_settings(request: HttpRequest, member: Membership, pk: int) -> HttpResponse:
+    sentence_set = get_object_or_404(member.study.sets, pk=pk, is_ready=True)
+    form = SetForm(initial=vars(sentence_set), **posted(request, "save"))
+    if form.is_valid():
+        curation.change_set(sentence_set, confirmed=is_confirmed(request), **form.cleaned_data)
+        messages.success(request, "The set's settings were saved.")
+    elif (action := request.POST.get("action")) in ("archive", "restore"):
+        curation.change_set(sentence_set, archived=action == "archive")
+    else:
+        return render(request, "corpora/set_settings.html", {"set": sentence_set, "form": form})
+    return redirect("corpora:set", member.study_id, pk)
+
+
+@study_page(*SEES_RESULTS)
+def export(request: HttpRequest, member: Membership, pk: int) -> HttpResponseBase:
+    return exporting.export(
+        get_object_or_404(member.study.sets, pk=pk), request.GET.get("format", "")
+    )
+
+
+@study_page(*SEES_RESULTS)
+def template(request: HttpRequest, member: Membership) -> HttpResponseBase:
+    return exporting.template(request.GET.get("format", ""))
