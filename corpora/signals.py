@@ -2,7 +2,7 @@
 
 from django.dispatch import Signal
 
-# sentence_set: it became ready, gained or retired targets, or was archived or brought back.
+# sentence_set: it became ready, was archived or brought back, or its pairs or targets changed.
 # target_ids: the only targets that came, went or have another twin, or None if any may have.
 targets_changed = Signal()
 # target_ids: their lemma, category or morphology was corrected.

@@ -200,10 +200,8 @@ def announce(sentence_set: SentenceSet, changes: Changes, *, whole_set: bool = F
     sentence_set.pair_count, sentence_set.target_count = totals["pairs"], totals["targets"]
     sentence_set.version += 1
     sentence_set.save()
-    moved = [*changes.added, *changes.retired, *changes.relinked]
-    if whole_set or moved:
-        ids = None if whole_set else moved
-        signals.targets_changed.send(SentenceSet, sentence_set=sentence_set, target_ids=ids)
+    ids = None if whole_set else [*changes.added, *changes.retired, *changes.relinked]
+    signals.targets_changed.send(SentenceSet, sentence_set=sentence_set, target_ids=ids)
     for batch in bulk.batches(changes.reanalysed, 10_000):
         signals.analyses_changed.send(Target, target_ids=batch)
 
