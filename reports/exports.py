@@ -1,21 +1,134 @@
-"""Writes a report's files."""
+"""Writes a report's files. Only workers and commands import this."""
 
+import json
+import zipfile
+from base64 import b64encode
+from collections.abc import Callable
+from dataclasses import asdict
+from functools import cached_property, partial
 from pathlib import Path
 
+from django.conf import settings
+from django.template.loader import render_to_string
+
 from annotation.resolution import Source
-from corpora.files.writing import write_csv
+from corpora.files.writing import write_csv, write_xlsx
 from predictions.models import Run
-from reports import snapshot
+from reports import files, snapshot, word_store
 from reports.analysis import tidy
 from reports.analysis.dictionary import TABLES, Part
+from reports.analysis.report import Report
+from reports.analysis.sample import domain_label
+from reports.presentation import figures, latex, methods
+from reports.presentation.document import Document, compose
 from reports.selection import Selection
+from reports.terms import Filters
+from studies.errors import Conflict
+
+Steps = list[Callable[[], object]]
+MOST_CHOICES = 500
 
 
 def write_folder(run: Run, source: Source, folder: Path) -> None:
-    """A run's whole report, as in the ZIP."""
+    """A run's whole report, as in the ZIP. For scripts, its CSVs have no byte order mark."""
     with snapshot.consistent_reads():
-        report = snapshot.read(Selection([run], source), list(Part))
+        report = snapshot.read(Selection([run], source, Filters()), list(Part))
     folder.mkdir(parents=True, exist_ok=True)
-    for name in TABLES:
-        with (folder / f"{name}.csv").open("wb") as out:
-            write_csv(out, *tidy.sheet(report, name), bom=False)
+    for step in Writer(report, folder, bom=False).everything():
+        step()
+
+
+def needs(product: str) -> tuple[Part, ...]:
+    if product in files.CSVS:
+        return TABLES[Path(product).stem].needs
+    return tuple(Part) if product in (files.ZIP, files.WORKBOOK) else (Part.RIVALS, Part.GRADING)
+
+
+class Writer:
+    """Writes into one folder. Work comes as a list of steps, so that progress can be shown."""
+
+    def __init__(self, report: Report, folder: Path, *, bom: bool = True) -> None:
+        self.report, self.folder, self.bom = report, folder, bom
+
+    @cached_property
+    def document(self) -> Document:
+        return compose(self.report)
+
+    def steps(self, product: str) -> Steps:
+        if product == files.ZIP:
+            return [*self.everything(), self.pack]
+        if product in (files.PAGES, files.HTML):
+            drawings = [partial(self.figure, name, "svg") for name in self.document.figures]
+            return [*drawings, self.pages if product == files.PAGES else self.html]
+        if product in files.DRAWN:
+            name, kind = product.split(".")
+            if name not in self.document.figures:
+                raise Conflict("This figure has nothing to show: no counted target bears on it.")
+            return [partial(self.figure, name, kind)]
+        whole = {
+            files.WORKBOOK: self.workbook,
+            files.LATEX: self.latex,
+            files.METHODS: self.methods,
+        }
+        return [whole.get(product) or partial(self.csv, product)]
+
+    def everything(self) -> Steps:
+        return [
+            *(partial(self.csv, name) for name in [*files.CSVS, files.DICTIONARY]),
+            *(partial(self.figure, name, *files.FORMATS) for name in self.document.figures),
+            *(self.html, self.latex, self.methods, self.workbook),
+        ]
+
+    def csv(self, name: str) -> None:
+        is_table = name in files.CSVS
+        sheet = (
+            tidy.sheet(self.report, Path(name).stem) if is_table else tidy.dictionary(self.report)
+        )
+        with (self.folder / name).open("wb") as out:
+            write_csv(out, *sheet, bom=self.bom)
+
+    def workbook(self) -> None:
+        lines = [(line,) for line in methods.as_text(self.report).splitlines()]
+        sheets = {name: tidy.sheet(self.report, name) for name in TABLES}
+        sheets |= {
+            "dictionary": tidy.dictionary(self.report),
+            "methods": (["Methods"], iter(lines)),
+        }
+        with (self.folder / files.WORKBOOK).open("wb") as out:
+            write_xlsx(out, sheets)
+
+    def figure(self, name: str, *formats: str) -> None:
+        figures.save(self.report, name, [self.folder / f"{name}.{kind}" for kind in formats])
+
+    def latex(self) -> None:
+        self._write(files.LATEX, latex.tables(self.document))
+
+    def methods(self) -> None:
+        self._write(files.METHODS, methods.as_text(self.report))
+
+    def html(self) -> None:
+        sheets = ("lacuna.css", "reports/report.css")
+        style = "".join((settings.STATIC_ROOT / name).read_text("utf-8") for name in sheets)
+        images = {
+            name: b64encode((self.folder / f"{name}.svg").read_bytes()).decode()
+            for name in self.document.figures
+        }
+        context = {"document": self.document, "style": style, "images": images.items()}
+        self._write(files.HTML, render_to_string("reports/printed.html", context))
+
+    def pages(self) -> None:
+        word_store.write(self.report, self.folder / files.WORDS)
+        pairs = self.report.corpus.pairs
+        values = {"domain": pairs.domain.map(domain_label), "structure": pairs.structures.explode()}
+        choices = {k: sorted(v.value_counts().index[:MOST_CHOICES]) for k, v in values.items()}
+        self._write(files.DOCUMENT, json.dumps(asdict(self.document) | {"choices": choices}))
+
+    def pack(self) -> None:
+        written = sorted(self.folder.iterdir())
+        with zipfile.ZipFile(self.folder / files.ZIP, "w", zipfile.ZIP_DEFLATED) as archive:
+            for path in written:
+                archive.write(path, path.name)
+                path.unlink()
+
+    def _write(self, name: str, text: str) -> None:
+        (self.folder / name).write_text(text, "utf-8")

@@ -14,10 +14,6 @@ from studies.errors import Conflict, Refusal
 from studies.models import Study
 
 
-class NothingPredicted(Conflict):
-    pass
-
-
 class SelectionSerializer(serializers.Serializer[Any]):
     run = serializers.IntegerField(
         required=False, help_text="By default, the first run that has predictions."
@@ -36,6 +32,11 @@ class SelectionSerializer(serializers.Serializer[Any]):
     variant = serializers.ChoiceField([ALL, *VARIANTS], required=False)
     structure = serializers.CharField(required=False, trim_whitespace=False)
     band = serializers.ChoiceField([ALL, *BANDS], required=False)
+    snapshot = serializers.IntegerField(
+        required=False,
+        min_value=1,
+        help_text="Keeps to the snapshot that an earlier answer named, for as long as it is kept.",
+    )
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,7 @@ class Selection:
 
     runs: list[Run]
     source: Source
-    filters: Filters = Filters()
+    filters: Filters
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -52,6 +53,17 @@ class Selection:
             "source": self.source,
             **asdict(self.filters),
         }
+
+    def as_query(self) -> dict[str, Any]:
+        """Parameters that ask for just this, even after the defaults have changed."""
+        pooled = ALL if len(self.runs) > 1 else ""
+        query = {
+            "run": self.runs[0].pk,
+            "set": pooled,
+            "source": self.source,
+            **asdict(self.filters),
+        }
+        return {name: value for name, value in query.items() if value}
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "Selection":
@@ -87,7 +99,7 @@ def one_for_each_set(runs: list[Run]) -> list[Run]:
 def select(runs: list[Run], asked: dict[str, Any]) -> Selection:
     """`runs` are a study's reportable ones, and `asked` has passed `SelectionSerializer`."""
     if not runs:
-        raise NothingPredicted("There is nothing to report until a run has made predictions.")
+        raise Conflict("There is nothing to report until a run has made predictions.")
     wanted = asked.get("set", "")
     in_set = [run for run in runs if wanted in ("", ALL) or run.sentence_set_id == int(wanted)]
     named = [run for run in runs if run.pk == asked["run"]] if "run" in asked else in_set

@@ -12,6 +12,7 @@ from django.db.models import QuerySet
 
 from annotation import resolution
 from annotation.models import Plan
+from corpora import frequency
 from corpora.models import Pair, SentenceSet, Target, Variant
 from predictions.models import Prediction, Run
 from reports.analysis.comparisons import Rival
@@ -97,24 +98,30 @@ def _corpus(study: Study, sets: list[SentenceSet]) -> Corpus:
     targets["excluded"] = targets.index.isin(
         resolution.excluded(study).values_list("pk", flat=True)
     )
-    columns = dict.fromkeys(name for each in sets for name in getattr(each, "columns", []))
+    columns = dict.fromkeys(name for each in sets for name in each.columns)
     return Corpus(pairs, sentences, targets.sort_values(["place", "start"]), list(columns))
 
 
 def _results(runs: list[Run], selection: Selection) -> Results:
-    due = [pk for run in runs for pk in run.targets().values_list("pk", flat=True)]
     predictions = _frame(
         Prediction.objects.filter(run__in=runs),
         key=("target", int),
         windowed=("is_windowed", float),
         **{name: (name, float) for name in ("pieces", "surprisal", "entropy", "target_rank")},
-    ).reindex(due)
+    )
     candidates = pd.concat(
         (resolution.candidates(run, selection.source) for run in runs), ignore_index=True
     )
     run = runs[0]
     context = run.get_context_display().replace(" N ", f" {run.context_sentences} ")
-    described = Settings(run.label, run.model, run.revision, run.get_mode_display(), context)
+    described = Settings(
+        run.label,
+        run.model,
+        run.revision,
+        run.get_mode_display(),
+        context,
+        run.mode == Run.Mode.WHOLE_WORDS,
+    )
     return Results(described, predictions, candidates.rename(columns={"target_id": "target"}))
 
 
@@ -134,15 +141,17 @@ def _rivals(study: Study, corpus: Corpus, selection: Selection) -> Iterator[Riva
 
 def _facts(study: Study, sets: list[SentenceSet]) -> Facts:
     scale, wordnet = Plan.of(study.pk).scale, wordnets.of_study(study)
+    used = f"Suggestions find related words in {wordnet.source}." if wordnet.name else ""
     return Facts(
         study=study.name,
         language=study.get_language_display(),
         seed=study.seed,
         is_starter=study.is_starter,
         sets=[SetFacts(each.name, each.credit, each.tagger) for each in sets],
-        frequency="",
-        wordnet=wordnet.problem,
+        frequency=frequency.describe(study),
+        wordnet=f"{used} {wordnet.problem}".strip(),
+        wordnet_problem=wordnet.problem,
         scale=[(int(row.step), row.label, row.value) for row in scale.rows],
         is_scale_edited=scale.is_edited,
-        method="",
+        method=(settings.ASSETS / "docs/method.md").read_text("utf-8"),
     )

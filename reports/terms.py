@@ -1,4 +1,4 @@
-"""What a report can be narrowed to, and what things are called. Light enough for the web process."""
+"""What a report can be narrowed to, and what things are called."""
 
 from dataclasses import dataclass
 

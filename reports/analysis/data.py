@@ -25,6 +25,7 @@ class Settings:
     revision: str
     mode: str
     context: str
+    has_whole_words: bool
 
 
 @dataclass(frozen=True)
@@ -32,8 +33,7 @@ class Results:
     """One run, or like runs of several sets, with one source of scores."""
 
     settings: Settings
-    # Indexed by every target that the run is due to predict: pieces, surprisal, entropy,
-    # target_rank, windowed. All are missing until it has.
+    # Indexed by target: pieces, surprisal, entropy, target_rank, windowed.
     predictions: pd.DataFrame
     # By target and rank: target, rank, text, word, kind, probability, cosine, value, step, basis,
     # votes, is_identical, and a column for each further measure.
@@ -67,6 +67,7 @@ class Facts:
     sets: list[SetFacts]
     frequency: str
     wordnet: str
+    wordnet_problem: str
     # Key, label and value of each row of Table 1.
     scale: list[tuple[int, str, float]]
     is_scale_edited: bool

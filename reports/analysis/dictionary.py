@@ -162,7 +162,7 @@ MEANINGS = {
     "score": "The highest value among its candidates. Empty until it is a hit or fully graded.",
     "probability": "The first candidate's probability.",
     "cosine": "The first candidate's cosine.",
-    "best_probability": "The probability of the candidate that gave the score, the earliest on a tie.",
+    "best_probability": "The probability of the earliest candidate that gave the score.",
     "best_cosine": "That candidate's cosine.",
     "surprisal": "The target's own surprisal, in bits, if the run measured it.",
     "entropy": "The entropy at the mask.",

@@ -20,14 +20,14 @@ def domain_label(domain: str) -> str:
     return f"{domain} (domain)" if re.fullmatch(rf"{ALL}( \(domain\))*", domain) else domain
 
 
-def score(results: Results, first_only: list[str]) -> pd.DataFrame:
-    """A row for each target of the run. `first_only` names further measures of the candidates."""
+def score(results: Results, index: pd.Index, further: list[str]) -> pd.DataFrame:
+    """A row for each target in `index`, which takes the `further` measures of its first candidate."""
     candidates, own = results.candidates, ["probability", "cosine"]
     first = candidates.drop_duplicates("target").set_index("target")
     ranked = candidates.sort_values("value", ascending=False, kind="stable")
     best = ranked.drop_duplicates("target").set_index("target")
     hit_rank = candidates[candidates.is_identical].groupby("target")["rank"].min()
-    targets = results.predictions.join(first[[*own, *first_only]])
+    targets = results.predictions.reindex(index).join(first[[*own, *further]])
     targets["hit_rank"] = hit_rank.astype(float)
     is_hit, is_predicted = targets.hit_rank.notna(), targets.pieces.notna()
     targets["hit"] = is_hit.astype(float).where(is_predicted)
@@ -59,11 +59,8 @@ class Sample:
     def of(
         cls, corpus: Corpus, results: Results, filters: Filters, measures: list[Measure]
     ) -> "Sample":
-        everything = corpus.targets.join(corpus.sentences[["pair", "variant"]], on="sentence")
-        scores = score(results, [measure.name for measure in measures])
-        targets = everything[everything.index.isin(scores.index)].join(scores)
-        beyond_the_run = np.setdiff1d(everything.pair, targets.pair)
-        pairs = corpus.pairs.drop(index=beyond_the_run)
+        pairs, targets = corpus.pairs, corpus.targets.join(corpus.sentences.pair, on="sentence")
+        targets = targets.join(score(results, targets.index, [each.name for each in measures]))
         # Before the filters, so that narrowing a report never changes which pairs count.
         pairs = pairs.assign(
             counted=finished_start(pairs, targets), domain=pairs.domain.map(domain_label)
@@ -77,7 +74,7 @@ class Sample:
         sentences = _narrow(corpus.sentences, "variant", filters.variant, list(VARIANTS))
         sentences = sentences[sentences.pair.isin(pairs.index)]
         sentences = sentences.join(pairs[["set", "id", "domain", "counted"]], on="pair")
-        targets = _narrow(targets, "band", filters.band, list(BANDS)).drop(columns="variant")
+        targets = _narrow(targets, "band", filters.band, list(BANDS))
         targets = targets[targets.sentence.isin(sentences.index)]
         inherited = ["set", "id", "domain", "variant", "counted"]
         targets = targets.join(sentences[inherited], on="sentence")

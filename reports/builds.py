@@ -1,0 +1,131 @@
+"""Has workers build reports, and keeps the latest ones."""
+
+import hashlib
+import json
+import shutil
+import time
+from functools import cache
+from pathlib import Path
+
+from django.db import transaction
+from django.utils import timezone
+
+from reports.models import Build, cache_folder
+from reports.selection import Selection
+from studies import jobs
+from studies.errors import Conflict
+from studies.models import Job, Study
+
+MOST_BUILDS = 200
+MOST_BYTES = 2**30
+PATIENCE_SECONDS = 10
+
+
+@cache
+def _code() -> bytes:
+    """What an earlier release built is not served by this one."""
+    sources = sorted(Path(__file__).parent.rglob("*.py"))
+    return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).digest()
+
+
+def obtain(study: Study, selection: Selection, product: str, snapshot: int | None) -> Build:
+    """The build named by `snapshot` if it is still kept, else one of the study as it is now."""
+    wanted = selection.as_json()
+    key = hashlib.sha256(_code() + json.dumps([wanted, product]).encode()).hexdigest()
+    kept = [
+        build
+        for build in Build.objects.filter(study=study, key=key).order_by("-pk")
+        if not build.is_ready or build.folder.exists()
+    ]
+    if pinned := next((build for build in kept if build.pk == snapshot), None):
+        return pinned
+    if kept and _will_be_current(kept[0], study):
+        return kept[0]
+    with transaction.atomic():
+        build = Build.objects.create(
+            study=study, key=key, selection=wanted, product=product, data_version=study.data_version
+        )
+        urgent = jobs.Priority.SOMEONE_WAITS
+        jobs.enqueue(
+            make.job(group=build.work, study_id=study.pk, priority=urgent, build_id=build.pk)
+        )
+    return build
+
+
+def _will_be_current(build: Build, study: Study) -> bool:
+    is_current = build.data_version >= study.data_version
+    if build.is_ready:
+        return is_current
+    # One that has not begun will see the study as it is, or later.
+    state = jobs.status(build.work).state
+    return state == Job.State.WAITING or (
+        is_current and state in (Job.State.RUNNING, Job.State.DONE)
+    )
+
+
+def forerunner(build: Build) -> Build | None:
+    """An outdated build to show, marked so, while this one is made."""
+    earlier = Build.objects.filter(study=build.study_id, key=build.key, taken_at__isnull=False)
+    found = earlier.order_by("pk").last()
+    return found if found and found.folder.exists() else None
+
+
+def wait(build: Build) -> jobs.Status:
+    """Waits a little for a worker, and brings `build` up to date."""
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while (status := jobs.status(build.work)).is_active:
+        if status.no_worker or time.monotonic() > deadline:
+            return status
+        time.sleep(0.04)
+    if status.is_done and Build.objects.filter(pk=build.pk).exists():
+        build.refresh_from_db()
+        return status
+    raise Conflict(status.error or "Building this report was cancelled. Ask for it again.")
+
+
+@jobs.handler("reports.build", jobs.Queue.REPORTS)
+def make(attempt: jobs.Attempt, build_id: int) -> None:
+    from reports import exports, snapshot
+
+    with attempt.writing():
+        Build.objects.filter(pk=build_id).update(folder_name=attempt.job.lease)
+        attempt.progress(note="Reading the study")
+    with snapshot.consistent_reads():
+        if not (build := Build.objects.filter(pk=build_id).select_related("study").first()):
+            return
+        taken_at = timezone.now()
+        report = snapshot.read(Selection.from_json(build.selection), exports.needs(build.product))
+    build.folder.mkdir(parents=True)
+    steps = exports.Writer(report, build.folder).steps(build.product)
+    for done, step in enumerate(steps):
+        attempt.progress(done, len(steps), "Writing")
+        step()
+    with attempt.finishing():
+        Build.objects.filter(pk=build_id).update(
+            data_version=build.study.data_version,
+            taken_at=taken_at,
+            size=sum(path.stat().st_size for path in build.folder.iterdir()),
+        )
+    prune()
+
+
+def prune() -> None:
+    """Keeps the newest builds. The last that was finished stays, however large."""
+    total = 0
+    for count, build in enumerate(Build.objects.order_by("-pk"), 1):
+        is_too_much = total and build.size and total + build.size > MOST_BYTES
+        total += build.size
+        if is_too_much or count > MOST_BUILDS:
+            jobs.forget(build.work)
+            build.delete()
+    sweep()
+
+
+def sweep() -> None:
+    """Removes the folders that no build owns."""
+    # Listed first: a build names its folder before it makes it.
+    folders = list(cache_folder().glob("*"))
+    owned = set(Build.objects.values_list("folder_name", flat=True))
+    for folder in folders:
+        if folder.name not in owned:
+            shutil.rmtree(folder, ignore_errors=True)

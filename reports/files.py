@@ -1,0 +1,45 @@
+"""The files that a report comes as."""
+
+from reports.analysis.dictionary import TABLES
+
+ZIP, WORKBOOK, HTML, LATEX = "report.zip", "report.xlsx", "report.html", "tables.tex"
+DICTIONARY, METHODS = "dictionary.csv", "methods.txt"
+WHOLE = {
+    ZIP: "Everything below, from one snapshot.",
+    HTML: "The report in one file, to read, send or print.",
+    WORKBOOK: "Every table, a sheet each.",
+    LATEX: "The report's tables, set for LaTeX.",
+    METHODS: "A methods section to start from.",
+    DICTIONARY: "What each column means.",
+}
+CSVS = {f"{name}.csv": table.description for name, table in TABLES.items()}
+FIGURES = {
+    "figure_1": "Figure 1",
+    "figure_1_by_domain": "Figure 1 for each domain",
+    "score_against_cosine": "Score against cosine, by domain",
+    "cosine_by_step": "Cosine by step of the scale",
+    "paired_variants": "Paired variants",
+    "bands": "Scores by band and by pieces",
+}
+FORMATS = ("pdf", "svg", "png")
+DRAWN = {f"{name}.{kind}": title for name, title in FIGURES.items() for kind in FORMATS}
+FILES = WHOLE | CSVS | DRAWN
+
+# Not a download: the folder behind the report's pages, and two of its files.
+PAGES, DOCUMENT, WORDS = "pages", "document.json", "words.sqlite3"
+
+TYPES = {
+    "csv": "text/csv; charset=utf-8",
+    "html": "text/html; charset=utf-8",
+    "txt": "text/plain; charset=utf-8",
+    "tex": "text/x-tex; charset=utf-8",
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+    "zip": "application/zip",
+    "pdf": "application/pdf",
+    "svg": "image/svg+xml",
+    "png": "image/png",
+}
+
+
+def content_type(name: str) -> str:
+    return TYPES[name.rpartition(".")[2]]

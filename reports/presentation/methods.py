@@ -1,0 +1,106 @@
+"""The methods section."""
+
+import re
+from collections.abc import Iterator
+
+from reports.analysis.report import Report
+from reports.presentation.blocks import Block, Cell, Heading, Paragraph, Table, one, plural
+from reports.terms import ALL, BANDS, VARIANTS
+
+RULE = re.compile(r"^- \*\*(.+?)\*\*(.+(?:\n  .+)*)", re.MULTILINE)
+
+
+def rules(method: str) -> list[Paragraph]:
+    """The list under "Our rules" in docs/method.md, so that they are written once."""
+    text = method.split("\n## Our rules\n")[1].split("\n## ")[0]
+    return [
+        Paragraph(lead, " ".join(re.sub("[`*]", "", rule).split()))
+        for lead, rule in RULE.findall(text)
+    ]
+
+
+def scope(report: Report) -> str:
+    """What the report is of, in a line."""
+    filters = report.filters
+    chosen = {
+        "domain": filters.domain,
+        "variant": VARIANTS.get(filters.variant, "").lower(),
+        "structure": filters.structure,
+        "band": BANDS.get(filters.band, "").lower(),
+    }
+    narrowed = "".join(f"; {name}: {value}" for name, value in chosen.items() if value)
+    sets = ", ".join(each.name for each in report.facts.sets)
+    return f"{report.sample.results.settings.label} on {sets}{narrowed}"
+
+
+def covered(report: Report) -> str:
+    row = one(report.coverage, domain=ALL)
+    text = (
+        f"Statistics cover {row.counted_pairs:,} of {plural(row.pairs, 'pair')} and "
+        f"{row.counted_targets:,} of {plural(row.targets, 'target')}, with {row.excluded:,} more "
+        "excluded."
+    )
+    if row.predicted < row.targets:
+        text += f" The run has not yet predicted {plural(row.targets - row.predicted, 'target')}."
+    return text
+
+
+def provenance(report: Report) -> str:
+    if report.is_provisional:
+        return "Provisional: scores come from automatic suggestions, not from people."
+    return "Scores come from annotators."
+
+
+def section(report: Report) -> Iterator[Block]:
+    facts, run, targets = report.facts, report.sample.results.settings, report.sample.targets
+    yield Paragraph(
+        "Design.",
+        "Following Delmonte and Busetto, “Measuring Similarity by Linguistic Features rather than "
+        f"Frequency”, each target word of these {facts.language} sentences was masked in turn, and "
+        "the model's candidates were graded on the scale below. This report is of "
+        f"{scope(report)}.",
+    )
+    for each in facts.sets:
+        yield Paragraph(f"Sentences: {each.name}.", f"Analysed by {each.tagger}. {each.credit}")
+    prediction = (
+        f"{run.model}, at revision {run.revision or 'unknown'}. Mode: {run.mode.lower()}. "
+        f"Context: {run.context.lower()}."
+    )
+    if run.has_whole_words:
+        prediction += (
+            " A word's probability is the product of its pieces': a ranking, not one distribution."
+        )
+    if windowed := int(targets.windowed.sum()):
+        prediction += f" The context of {plural(windowed, 'target')} was cut to fit the model."
+    yield Paragraph("Model.", prediction)
+    yield Paragraph("Frequency.", facts.frequency)
+    yield Paragraph("Scores.", " ".join([provenance(report), *report.grading]))
+    yield Paragraph("Wordnet.", facts.wordnet)
+    for measure in report.sample.measures:
+        circular = " It is circular with these scores, which a wordnet helped to make."
+        yield Paragraph(f"{measure.label}.", measure.description + circular * measure.is_circular)
+    yield Paragraph("Coverage.", f"{covered(report)} The grading order's seed is {facts.seed}.")
+    yield Table(
+        "The scale",
+        "This study has edited the paper's values."
+        if facts.is_scale_edited
+        else "The paper's Table 1.",
+        ["Step", "Meaning", "Value"],
+        [[Cell(str(key)), Cell(label), Cell(f"{value:g}")] for key, label, value in facts.scale],
+        labels=2,
+    )
+    yield Heading("Rules where the paper is silent")
+    yield from rules(facts.method)
+
+
+def as_text(report: Report) -> str:
+    parts = []
+    for block in section(report):
+        if isinstance(block, Table):
+            rows = ("  ".join(cell.text for cell in row) for row in block.rows)
+            parts.append("\n".join([f"{block.title}. {block.note}", *rows]))
+        elif isinstance(block, Paragraph):
+            parts.append(f"{block.lead} {block.text}".strip())
+        elif isinstance(block, Heading):
+            parts.append(block.text)
+    return "\n\n".join(parts) + "\n"

@@ -1,0 +1,81 @@
+"""A request for a report, as pages and the API both take it."""
+
+import json
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import urlencode
+
+from django.http import FileResponse, Http404, QueryDict
+from django.utils.text import slugify
+from rest_framework.serializers import Serializer
+
+from annotation.resolution import Source
+from reports import builds, files
+from reports.models import Build
+from reports.selection import Selection, reportable_runs, select
+from reports.words import Words
+from studies.errors import Refusal
+from studies.models import Study
+
+
+@dataclass
+class Reading:
+    study: Study
+    asked: dict[str, Any]
+    selection: Selection
+    build: Build
+
+    @classmethod
+    def of(cls, study: Study, asked: dict[str, Any], product: str) -> "Reading":
+        selection = select(reportable_runs(study), asked)
+        build = builds.obtain(study, selection, product, asked.get("snapshot"))
+        return cls(study, asked, selection, build)
+
+    @classmethod
+    def of_file(cls, study: Study, asked: dict[str, Any], name: str) -> "Reading":
+        if name not in files.FILES:
+            raise Http404
+        return cls.of(study, asked, name)
+
+    @property
+    def is_current(self) -> bool:
+        return self.build.data_version >= self.study.data_version
+
+    @property
+    def query(self) -> str:
+        """Asks for the same selection, of the study as it then is."""
+        return urlencode(self.selection.as_query())
+
+    @property
+    def pinned(self) -> str:
+        """Asks for this very snapshot."""
+        return f"{self.query}&snapshot={self.build.pk}"
+
+    def pin(self, path: str, parameters: QueryDict) -> str:
+        """The request's own address, pinned."""
+        return f"{path}?{urlencode(parameters.dict() | QueryDict(self.pinned).dict())}"
+
+    def document(self) -> dict[str, Any]:
+        return dict(json.loads((self.build.folder / files.DOCUMENT).read_bytes()))
+
+    def words(self) -> Words:
+        return Words(self.build.folder / files.WORDS, self.asked)
+
+    def download(self) -> FileResponse:
+        name = self.build.product
+        marked = "provisional-" * (self.selection.source == Source.SUGGESTIONS)
+        return FileResponse(
+            (self.build.folder / name).open("rb"),
+            as_attachment=True,
+            filename=f"{slugify(self.study.name)[:40] or 'study'}-{marked}{name}",
+            content_type=files.content_type(name),
+        )
+
+
+def checked(serializer_class: type[Serializer[Any]], parameters: QueryDict) -> dict[str, Any]:
+    """A page's query. A filter left blank is no filter."""
+    serializer = serializer_class(data={k: v for k, v in parameters.items() if v})
+    if not serializer.is_valid():
+        name, errors = next(iter(serializer.errors.items()))
+        raise Refusal(f"The address has a wrong “{name}”: {errors[0]}")
+    return dict(serializer.validated_data)

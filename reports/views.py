@@ -1,0 +1,116 @@
+from typing import Any
+
+from django.core.paginator import Paginator
+from django.http import FileResponse, Http404, HttpRequest, HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
+
+from annotation.resolution import Source
+from reports import builds, files
+from reports.models import Build
+from reports.reading import Reading, checked
+from reports.selection import SelectionSerializer, reportable_runs
+from reports.terms import ALL, BANDS, VARIANTS
+from reports.words import WordsSerializer
+from studies.access import study_page
+from studies.models import Membership, Role
+
+WORDS_A_PAGE = 25
+DOWNLOADS = "downloads"
+
+
+def _waiting(request: HttpRequest, reading: Reading) -> HttpResponseBase:
+    """The page reloads when the build ends, so its address must first name that build.
+
+    Otherwise it would ask for a newer one each time, for as long as anyone is grading.
+    """
+    if reading.asked.get("snapshot") != reading.build.pk:
+        return redirect(reading.pin(request.path, request.GET))
+    return render(request, "reports/waiting.html", {"reading": reading})
+
+
+def _filters(reading: Reading, choices: dict[str, list[str]]) -> list[dict[str, Any]]:
+    runs, chosen = reportable_runs(reading.study), reading.selection.as_query()
+    sets = {run.sentence_set_id: run.sentence_set.name for run in runs}
+    several = len(sets) > 1
+    options: dict[str, dict[Any, str]] = {
+        "run": {run.pk: run.label + f" · {run.sentence_set.name}" * several for run in runs},
+        "set": {"": "The run's own", ALL: "All sets, pooled", **sets},
+        "source": {Source.ANNOTATORS: "Annotators", Source.SUGGESTIONS: "Suggestions"},
+        **{
+            name: {"": "All"} | {value: value for value in [*values, chosen.get(name)] if value}
+            for name, values in choices.items()
+        },
+        "variant": {"": "Both", **VARIANTS},
+        "band": {"": "All", **BANDS},
+    }
+    labels = {"source": "Scores from"}
+    return [
+        {
+            "name": name,
+            "label": labels.get(name, name.capitalize()),
+            "options": list(values.items()),
+            "chosen": chosen.get(name, ""),
+        }
+        for name, values in options.items()
+        if name != "set" or several
+    ]
+
+
+@study_page(Role.RESEARCHER)
+def report(request: HttpRequest, member: Membership) -> HttpResponseBase:
+    asked = checked(SelectionSerializer, request.GET)
+    if not reportable_runs(member.study):
+        return render(request, "reports/empty.html")
+    reading, coming = Reading.of(member.study, asked, files.PAGES), None
+    if not reading.build.is_ready:
+        earlier = builds.forerunner(reading.build)
+        if not earlier or asked.get("snapshot") != reading.build.pk:
+            return _waiting(request, reading)
+        coming, reading.build = reading.build, earlier
+    document = reading.document()
+    sections = [*document["sections"], {"name": DOWNLOADS, "title": "Downloads"}]
+    shown = next((s for s in sections if s["name"] == request.GET.get("section")), sections[0])
+    context = {
+        "reading": reading,
+        "coming": coming,
+        "document": document,
+        "sections": sections,
+        "section": shown,
+        "filters": _filters(reading, document["choices"]),
+    }
+    if shown["name"] == DOWNLOADS:
+        drawn = {name.stem for name in reading.build.folder.glob("*.svg")}
+        figures = {name: title for name, title in files.FIGURES.items() if name in drawn}
+        context |= {"files": files, "figures": figures}
+    return render(request, "reports/report.html", context)
+
+
+@study_page(Role.RESEARCHER)
+def words(request: HttpRequest, member: Membership) -> HttpResponseBase:
+    reading = Reading.of(member.study, checked(WordsSerializer, request.GET), files.PAGES)
+    if not reading.build.is_ready:
+        return _waiting(request, reading)
+    found: Any = reading.words()
+    page = Paginator(found, WORDS_A_PAGE).get_page(request.GET.get("page"))
+    context = {"reading": reading, "document": reading.document(), "words": found, "page": page}
+    return render(request, "reports/words.html", context)
+
+
+@study_page(Role.RESEARCHER)
+def figure(request: HttpRequest, member: Membership, name: str) -> HttpResponseBase:
+    snapshot = checked(SelectionSerializer, request.GET).get("snapshot")
+    build = get_object_or_404(Build, study=member.study, pk=snapshot, taken_at__isnull=False)
+    if not (path := build.folder / f"{name}.svg").exists():
+        raise Http404
+    policy = {
+        "Content-Security-Policy": "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
+    }
+    return FileResponse(path.open("rb"), content_type=files.content_type(path.name), headers=policy)
+
+
+@study_page(Role.RESEARCHER)
+def download(request: HttpRequest, member: Membership, name: str) -> HttpResponseBase:
+    reading = Reading.of_file(member.study, checked(SelectionSerializer, request.GET), name)
+    if "snapshot" not in reading.asked:
+        builds.wait(reading.build)
+    return reading.download() if reading.build.is_ready else _waiting(request, reading)
