@@ -83,7 +83,7 @@ def wait(build: Build) -> jobs.Status:
     raise Conflict(status.error or "Building this report was cancelled. Ask for it again.")
 
 
-@jobs.handler("reports.build", jobs.Queue.REPORTS)
+@jobs.handler("reports.build")
 def make(attempt: jobs.Attempt, build_id: int) -> None:
     from reports import exports, snapshot
 

@@ -92,10 +92,11 @@ class Words:
 
     def __getitem__(self, part: slice) -> list[dict[str, Any]]:
         words = self._rows(
-            "SELECT *, (SELECT text FROM sentences WHERE sentence = page.sentence) AS text, "
-            "(SELECT score FROM rivals WHERE target = page.target AND rival = :rival) AS other_score "
-            f"FROM (SELECT * FROM words WHERE {self.where} ORDER BY rowid LIMIT :size OFFSET :skip) "
-            "AS page",
+            f"""WITH page AS (
+                SELECT * FROM words WHERE {self.where} ORDER BY rowid LIMIT :size OFFSET :skip
+            ) SELECT *, (SELECT text FROM sentences WHERE sentence = page.sentence) AS text, (
+                SELECT score FROM rivals WHERE target = page.target AND rival = :rival
+            ) AS other_score FROM page""",
             size=part.stop - part.start,
             skip=part.start,
         )

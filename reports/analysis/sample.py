@@ -21,7 +21,7 @@ def domain_label(domain: str) -> str:
 
 
 def score(results: Results, index: pd.Index, further: list[str]) -> pd.DataFrame:
-    """A row for each target in `index`, which takes the `further` measures of its first candidate."""
+    """A row for each target in `index`. Its `further` measures are its first candidate's."""
     candidates, own = results.candidates, ["probability", "cosine"]
     first = candidates.drop_duplicates("target").set_index("target")
     ranked = candidates.sort_values("value", ascending=False, kind="stable")

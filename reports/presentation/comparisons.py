@@ -25,8 +25,8 @@ from reports.terms import ALL, OPENINGS, OUTCOMES, VARIANTS
 
 TESTS = ["Difference", "Effect size, d", "p, Holm", "n"]
 HOW = (
-    "In brackets, 95% intervals. d is the mean difference over the differences' standard deviation. "
-    "Surprisal is in bits, and lower is more predictable. The table is one family of tests."
+    "In brackets, 95% intervals. d is the mean difference over the differences' standard "
+    "deviation. Surprisal is in bits: lower is more predictable. The table is one family of tests."
 )
 GROUPINGS = {"domain": "Domain", "structure": "Structure", "opening": "Place in the sentence"}
 
