@@ -1,5 +1,7 @@
 #!/usr/bin/env python3
+import sys
+
 from config.cli import manage
 
 if __name__ == "__main__":
-    manage()
+    manage(sys.argv)

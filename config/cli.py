@@ -2,17 +2,37 @@
 
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from tempfile import TemporaryDirectory
 
 from django.core.management import execute_from_command_line
 
+from config import environment
 from studies.errors import explain
 
 
-def manage(arguments: list[str] | None = None) -> None:
+@contextmanager
+def scratch_site() -> Iterator[None]:
+    """Keeps a command away from the real site, with which it shares only downloads."""
+    downloads = environment.downloads(environment.home())
+    with TemporaryDirectory(prefix="lacuna-") as folder:
+        os.environ.update(
+            LACUNA_HOME=folder, LACUNA_DOWNLOADS=str(downloads), DATABASE_URL="", BROKER_URL=""
+        )
+        yield
+
+
+def manage(arguments: list[str]) -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
     try:
-        execute_from_command_line(arguments)
+        with scratch_site() if arguments[1:2] == ["predict"] else nullcontext():
+            execute_from_command_line(arguments)
+    except KeyboardInterrupt:
+        sys.exit(130)
     except Exception as error:
+        if isinstance(error, OSError) and error.filename:
+            sys.exit(f"lacuna: {error.filename}: {error.strerror}.")
         if refusal := explain(error):
             sys.exit(f"lacuna: {refusal}")
         raise

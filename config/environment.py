@@ -24,6 +24,10 @@ def home() -> Path:
     return folder.expanduser().resolve()
 
 
+def downloads(folder: Path) -> Path:
+    return Path(os.environ.get("LACUNA_DOWNLOADS") or folder / "downloads").resolve()
+
+
 def secret_key(folder: Path) -> str:
     path = folder / "secret-key"
     try:

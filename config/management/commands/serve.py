@@ -6,7 +6,8 @@ from django.core.management import BaseCommand
 
 from config import processes, startup
 from studies import accounts
-from studies.models import User
+from studies.models import Study, User
+from workflows import starter
 
 
 class Command(BaseCommand):
@@ -24,6 +25,8 @@ class Command(BaseCommand):
             startup.check_database()
             startup.check_broker()
             startup.migrate()
+            if not (no_starter or User.objects.exists() or Study.objects.exists()):
+                starter.create()
             address = settings.PUBLIC_URL or f"http://127.0.0.1:{listener.getsockname()[1]}"
             print(
                 f"Lacuna is at {address}/ (data in {settings.HOME}). Ctrl-C stops it.", flush=True

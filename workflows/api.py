@@ -1,0 +1,87 @@
+from typing import Any
+
+from django.db.models import QuerySet
+from django.http import FileResponse, Http404
+from django.utils.text import slugify
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.parsers import MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from studies import access, members
+from studies.api.base import Endpoint, StudyEndpoint
+from studies.models import Role
+from workflows.archives import transfers
+from workflows.models import Export, Import
+
+
+class ExportSerializer(serializers.ModelSerializer[Export]):
+    work = serializers.CharField(help_text="Follow it at /api/work/{group}/.")
+    is_current = serializers.BooleanField()
+
+    class Meta:
+        model = Export
+        fields = ["work", "written_at", "is_current"]
+
+
+class ImportSerializer(serializers.ModelSerializer[Import]):
+    file = serializers.FileField(write_only=True)
+    work = serializers.CharField(read_only=True, help_text="Follow it at /api/work/{group}/.")
+
+    class Meta:
+        model = Import
+        fields = ["key", "file", "work", "is_done", "study"]
+        read_only_fields = ["key", "is_done", "study"]
+
+
+class Archive(StudyEndpoint):
+    """The study's latest archive. POST asks a worker for a new one."""
+
+    serializer_class = ExportSerializer
+    read_roles = [Role.ADMIN]
+
+    def get(self, request: Request, study_id: int) -> Response:
+        return Response(ExportSerializer(transfers.latest_export(self.member.study)).data)
+
+    @extend_schema(request=None, responses={202: ExportSerializer})
+    def post(self, request: Request, study_id: int) -> Response:
+        return Response(ExportSerializer(transfers.request_export(self.member.study)).data, 202)
+
+
+class ArchiveFile(StudyEndpoint):
+    read_roles = [Role.ADMIN]
+
+    @extend_schema(responses={(200, "application/zip"): OpenApiTypes.BINARY})
+    def get(self, request: Request, study_id: int) -> FileResponse:
+        export = transfers.latest_export(self.member.study)
+        if not export.file:
+            raise Http404
+        name = f"{slugify(export.study.name) or 'study'}-{export.written_at:%Y-%m-%d}.lacuna.zip"
+        return FileResponse(export.file.open("rb"), as_attachment=True, filename=name)
+
+
+class Imports(Endpoint):
+    """Makes a new study from an archive. You get every role in it."""
+
+    serializer_class = ImportSerializer
+    parser_classes = [MultiPartParser]
+
+    @extend_schema(responses={202: ImportSerializer})
+    def post(self, request: Request) -> Response:
+        user = access.signed_in(request)
+        members.require_may_create_studies(user)
+        arriving = transfers.request_import(user, self.validated()["file"])
+        return Response(ImportSerializer(arriving).data, 202)
+
+
+class OneImport(Endpoint):
+    serializer_class = ImportSerializer
+    lookup_field = "key"
+
+    def get_queryset(self) -> QuerySet[Import]:
+        return Import.objects.filter(user=access.signed_in(self.request))
+
+    def get(self, request: Request, **parts: Any) -> Response:
+        return Response(ImportSerializer(self.get_object()).data)

@@ -1,0 +1,136 @@
+"""Stores an archive's rows under new ids, in short transactions."""
+
+import json
+import zipfile
+import zlib
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from datetime import datetime
+from pathlib import PurePosixPath
+from typing import IO, Any
+
+from django.core.files import File
+from django.core.files.storage import default_storage
+from django.db import DataError, IntegrityError, models
+from django.utils import timezone
+
+from corpora import bulk
+from studies.errors import Refusal
+from studies.models import Study
+from workflows.archives import tables
+from workflows.archives.writing import FORMAT, MANIFEST
+
+LARGEST = 2 * 10**9
+LARGEST_UNPACKED = 20 * 10**9
+LONGEST_LINE = 10 * 10**6
+DAMAGE = (
+    *(zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError),
+    *(LookupError, TypeError, ValueError, AttributeError, OverflowError, RecursionError),
+    *(DataError, IntegrityError),
+)
+
+
+@contextmanager
+def _refusing_damage(part: str) -> Iterator[None]:
+    try:
+        yield
+    except DAMAGE as error:
+        raise Refusal(
+            f"This is not a whole Lacuna study archive: {part} cannot be read ({error})."
+        ) from error
+
+
+class Reader:
+    def __init__(self, file: IO[bytes]) -> None:
+        """Refuses at once what can be told from the manifest."""
+        with _refusing_damage(MANIFEST):
+            self.archive = zipfile.ZipFile(file)
+            if sum(entry.file_size for entry in self.archive.infolist()) > LARGEST_UNPACKED:
+                raise Refusal(f"An archive may unpack to {LARGEST_UNPACKED // 10**9} GB at most.")
+            manifest = json.loads(self.archive.open(MANIFEST).read(LONGEST_LINE))
+            self.described = manifest["tables"]
+            known = {table.name: table.fields.keys() for table in tables.archived()}
+            if manifest["lacuna_archive"] > FORMAT or any(
+                name not in known or set(table["columns"]) - known[name]
+                for name, table in self.described.items()
+            ):
+                raise Refusal("This archive comes from a newer release. Upgrade Lacuna to open it.")
+            if self.described["studies.study"]["rows"] != 1:
+                raise ValueError("it must hold one study")
+            self.total = sum(table["rows"] for table in self.described.values())
+        self.done = 0
+        self.ids: dict[type[models.Model], dict[int, int]] = defaultdict(dict)
+
+    @property
+    def study_id(self) -> int | None:
+        return next(iter(self.ids[Study].values()), None)
+
+    def store(self, writing: Callable[[], AbstractContextManager[None]]) -> None:
+        """The study stays marked as deleted, so nobody sees a part of it."""
+        for table in tables.archived():
+            if table.name in self.described:
+                with _refusing_damage(table.name):
+                    self._store_table(table, writing)
+
+    def _store_table(
+        self, table: tables.Table, writing: Callable[[], AbstractContextManager[None]]
+    ) -> None:
+        model, ids = table.model, self.ids[table.model]
+        # A link within the table, as from a target to its twin, may point to a later row.
+        inner: dict[str, list[tuple[int, int]]] = {
+            column: [] for column, field in table.fields.items() if field.related_model is model
+        }
+        defaults = {c: f.get_default() for c, f in table.fields.items() if not f.primary_key}
+        for batch in bulk.batches(self._rows(table), 1000):
+            old_ids = [row.pop("id") for row in batch]
+            for column, links in inner.items():
+                ends = [row.pop(column, None) for row in batch]
+                links += [(end, pk) for end, pk in zip(ends, old_ids, strict=True) if end]
+            if model is Study:
+                batch[0]["deleted_at"] = timezone.now()
+            with writing():
+                if model._meta._relation_tree:  # type: ignore[attr-defined]
+                    made = model._base_manager.bulk_create(model(**row) for row in batch)
+                    ids.update(zip(old_ids, (each.pk for each in made), strict=True))
+                else:
+                    # Nothing needs these rows' ids, and they are most of an archive.
+                    bulk.insert(
+                        model, list(defaults), ([*(defaults | row).values()] for row in batch)
+                    )
+                self.done += len(batch)
+        for column, links in inner.items():
+            for part in bulk.batches(links, 5000):
+                with writing():
+                    bulk.update(model, [column], ((ids[end], ids[pk]) for end, pk in part))
+
+    def _rows(self, table: tables.Table) -> Iterator[dict[str, Any]]:
+        columns, count = self.described[table.name]["columns"], 0
+        readers = {c: read for c in columns if (read := self._reader(table.fields[c]))}
+        with self.archive.open(f"tables/{table.name}.jsonl") as lines:
+            while line := lines.readline(LONGEST_LINE):
+                row = dict(zip(columns, json.loads(line), strict=True))
+                for column, read in readers.items():
+                    if row[column] is not None:
+                        row[column] = read(row[column])
+                count += 1
+                if count > self.described[table.name]["rows"]:
+                    break
+                yield row
+        if count != self.described[table.name]["rows"]:
+            raise ValueError("its rows are not as many as the manifest says")
+
+    def _reader(self, field: Any) -> Callable[[Any], Any] | None:
+        if field.is_relation and field.related_model is not field.model:
+            # Only to rows of this archive, never to what the site already has.
+            return self.ids[field.related_model].__getitem__
+        if isinstance(field, models.DateTimeField):
+            return datetime.fromisoformat
+        if isinstance(field, models.FileField):
+            return lambda name: name and self._store_file(field, name)
+        return None
+
+    def _store_file(self, field: Any, name: str) -> str:
+        with self.archive.open(f"files/{name}") as content:
+            place = field.generate_filename(None, PurePosixPath(name).name)
+            return default_storage.save(place, File(content), field.max_length)

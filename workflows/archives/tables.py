@@ -1,0 +1,69 @@
+"""Which tables hold a study, found by following foreign keys, so that no new one is forgotten."""
+
+from dataclasses import dataclass
+from functools import cache
+from graphlib import TopologicalSorter
+from typing import Any
+
+from django.apps import apps
+from django.db import models
+
+from studies.models import Study
+
+# What belongs to the site, not to the study.
+SITE_COLUMNS = {"studies.membership": {"user_id"}, "studies.study": {"deleted_at", "data_version"}}
+
+
+@dataclass(frozen=True)
+class Table:
+    model: type[models.Model]
+    # The lookup from its rows to their study's id.
+    route: str
+
+    @property
+    def name(self) -> str:
+        return self.model._meta.label_lower
+
+    @property
+    def is_archived(self) -> bool:
+        return not getattr(self.model, "transient", False)
+
+    @property
+    def fields(self) -> dict[str, "models.Field[Any, Any]"]:
+        """By column, the id first."""
+        left_out = SITE_COLUMNS.get(self.name, set())
+        return {f.attname: f for f in self.model._meta.fields if f.attname not in left_out}
+
+    @property
+    def file_columns(self) -> list[str]:
+        return [name for name, field in self.fields.items() if isinstance(field, models.FileField)]
+
+    def rows(self, study_id: int) -> models.QuerySet[Any]:
+        return self.model._base_manager.filter(**{self.route: study_id})
+
+
+def _keys(model: type[models.Model]) -> list[Any]:
+    return [field for field in model._meta.fields if field.is_relation]
+
+
+@cache
+def of_a_study() -> list[Table]:
+    """Each table comes after those that it points to."""
+    routes: dict[type[models.Model], str] = {Study: "pk"}
+    while reached := {
+        model: f"{key.name}__{routes[key.related_model]}"
+        for model in apps.get_models()
+        for key in reversed(_keys(model))
+        if model not in routes and not key.null and key.related_model in routes
+    }:
+        routes |= reached
+    parents = {
+        model: [key.related_model for key in _keys(model) if key.related_model is not model]
+        for model in routes
+    }
+    order = TopologicalSorter(parents).static_order()
+    return [Table(model, routes[model]) for model in order if model in routes]
+
+
+def archived() -> list[Table]:
+    return [table for table in of_a_study() if table.is_archived]

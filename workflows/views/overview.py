@@ -1,0 +1,39 @@
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from annotation import progress
+from annotation.suggestions import work as suggestions
+from predictions.models import Run
+from semantics import wordnets
+from studies import jobs
+from studies.access import ANY_ROLE, study_page
+from studies.models import Membership, Study
+
+
+@study_page(*ANY_ROLE)
+def overview(request: HttpRequest, member: Membership) -> HttpResponse:
+    context = {
+        "study": member.study,
+        "member": member,
+        "grading": progress.overview(member),
+        "wordnet": wordnets.of_study(member.study),
+    }
+    if member.is_admin or member.is_researcher:
+        context |= _hidden_from_annotators(member.study)
+    return render(request, "workflows/overview.html", context)
+
+
+def _hidden_from_annotators(study: Study) -> dict[str, Any]:
+    sets = list(study.sets.filter(archived_at=None).order_by("pk"))
+    runs = list(
+        Run.objects.filter(sentence_set__in=sets).select_related("sentence_set").order_by("pk")
+    )
+    suggesting = suggestions.group(study.pk)
+    statuses = jobs.statuses([suggesting, *(each.work for each in sets), *(r.work for r in runs)])
+    return {
+        "sets": [(each, statuses[each.work]) for each in sets],
+        "runs": [(run, statuses[run.work]) for run in runs],
+        "suggesting": statuses[suggesting],
+    }

@@ -1,0 +1,38 @@
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from annotation.models import Judgement
+from studies import deletion, members
+from studies.access import study_page
+from studies.forms import posted, refusals_on
+from studies.models import Membership, Role
+from workflows.archives import transfers
+from workflows.forms import DeletionForm, StudyForm
+
+
+@study_page(Role.ADMIN)
+def settings(request: HttpRequest, member: Membership) -> HttpResponse:
+    study = member.study
+    form = StudyForm(study, **posted(request, "save"))
+    if form.is_valid():
+        members.update_study(study, **form.cleaned_data)
+        messages.success(request, "The settings are saved.")
+        return redirect(request.path)
+    if posted(request, "export"):
+        transfers.request_export(study)
+        return redirect(request.path)
+    deletion_form = DeletionForm(**posted(request, "delete"))
+    if deletion_form.is_valid():
+        with refusals_on(deletion_form):
+            deletion.delete(study, **deletion_form.cleaned_data)
+            messages.success(request, f"{study.name} is deleted. You can restore it for 30 days.")
+            return redirect("studies:home")
+    context = {
+        "study": study,
+        "form": form,
+        "export": transfers.latest_export(study),
+        "deletion_form": deletion_form,
+        "judgements": Judgement.objects.filter(member__study=study).count(),
+    }
+    return render(request, "workflows/settings.html", context)
