@@ -15,6 +15,7 @@ from reports.selection import Selection
 from studies import jobs
 from studies.errors import Conflict
 from studies.models import Job, Study
+from studies.snapshots import consistent_reads
 
 MOST_BUILDS = 200
 MOST_BYTES = 2**30
@@ -83,14 +84,14 @@ def wait(build: Build) -> jobs.Status:
     raise Conflict(status.error or "Building this report was cancelled. Ask for it again.")
 
 
-@jobs.handler("reports.build")
+@jobs.handler("reports.build", jobs.Queue.REPORTS)
 def make(attempt: jobs.Attempt, build_id: int) -> None:
     from reports import exports, snapshot
 
     with attempt.writing():
         Build.objects.filter(pk=build_id).update(folder_name=attempt.job.lease)
         attempt.progress(note="Reading the study")
-    with snapshot.consistent_reads():
+    with consistent_reads():
         if not (build := Build.objects.filter(pk=build_id).select_related("study").first()):
             return
         taken_at = timezone.now()

@@ -24,6 +24,7 @@ from reports.presentation.document import Document, compose
 from reports.selection import Selection
 from reports.terms import Filters
 from studies.errors import Conflict
+from studies.snapshots import consistent_reads
 
 Steps = list[Callable[[], object]]
 MOST_CHOICES = 500
@@ -31,7 +32,7 @@ MOST_CHOICES = 500
 
 def write_folder(run: Run, source: Source, folder: Path) -> None:
     """A run's whole report, as in the ZIP. For scripts, its CSVs have no byte order mark."""
-    with snapshot.consistent_reads():
+    with consistent_reads():
         report = snapshot.read(Selection([run], source, Filters()), list(Part))
     folder.mkdir(parents=True, exist_ok=True)
     for step in Writer(report, folder, bom=False).everything():

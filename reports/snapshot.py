@@ -2,15 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
 import pandas as pd
-from django.db import connection
 from django.db.models import QuerySet
 
-from annotation import resolution
+from annotation import agreement, resolution
 from annotation.models import Plan
 from corpora import frequency
 from corpora.models import Pair, SentenceSet, Target, Variant
@@ -26,21 +24,6 @@ from semantics import wordnets
 from studies.models import Study
 
 
-@contextmanager
-def consistent_reads() -> Iterator[None]:
-    """Not `atomic`, which on SQLite would take the write lock and hold up grading."""
-    if connection.in_atomic_block:
-        yield
-        return
-    isolation = "ISOLATION LEVEL REPEATABLE READ" if connection.vendor == "postgresql" else ""
-    with connection.cursor() as cursor:
-        cursor.execute(f"BEGIN {isolation}")
-        try:
-            yield
-        finally:
-            cursor.execute("ROLLBACK")
-
-
 def read(selection: Selection, parts: Collection[Part]) -> Report:
     """Call it inside `consistent_reads`. The report never touches the database again."""
     study = Study.objects.get(pk=selection.runs[0].sentence_set.study_id)
@@ -54,6 +37,8 @@ def read(selection: Selection, parts: Collection[Part]) -> Report:
     if Part.JUDGEMENTS in parts:
         judgements = pd.concat(resolution.judgements(run) for run in selection.runs)
         report = replace(report, all_judgements=judgements.rename(columns={"target_id": "target"}))
+    if Part.GRADING in parts and not report.is_provisional:
+        report = replace(report, grading=agreement.describe(study))
     return report
 
 

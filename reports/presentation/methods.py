@@ -29,7 +29,7 @@ def scope(report: Report) -> str:
         "band": BANDS.get(filters.band, "").lower(),
     }
     narrowed = "".join(f"; {name}: {value}" for name, value in chosen.items() if value)
-    sets = ", ".join(each.name for each in report.facts.sets)
+    sets = ", ".join(f"“{each.name}”" for each in report.facts.sets)
     return f"{report.sample.results.settings.label} on {sets}{narrowed}"
 
 
@@ -37,8 +37,8 @@ def covered(report: Report) -> str:
     row = one(report.coverage, domain=ALL)
     text = (
         f"Statistics cover {row.counted_pairs:,} of {plural(row.pairs, 'pair')} and "
-        f"{row.counted_targets:,} of {plural(row.targets, 'target')}, with {row.excluded:,} more "
-        "excluded."
+        f"{row.counted_targets:,} of {plural(row.targets, 'target')}. "
+        + (f"An admin excluded {row.excluded:,} more." if row.excluded else "None was excluded.")
     )
     if row.predicted < row.targets:
         text += f" The run has not yet predicted {plural(row.targets - row.predicted, 'target')}."
