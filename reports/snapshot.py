@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 import pandas as pd
+from django.conf import settings
 from django.db.models import QuerySet
 
 from annotation import agreement, resolution
