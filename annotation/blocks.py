@@ -8,11 +8,11 @@ FEWEST_PAIRS = 2
 FEWEST_TARGETS = 16
 
 
-def first_pairs(queue: Iterable[tuple[int, float]]) -> list[int]:
-    """From (target, its pair's draw) in queue order, the targets of the next few whole pairs."""
-    block: list[int] = []
-    for pairs, (_, entries) in enumerate(groupby(queue, key=lambda entry: entry[1]), 1):
-        block += [target for target, _ in entries]
+def first_pairs(queue: Iterable[tuple[float, int, int | None]]) -> dict[int, int | None]:
+    """From (pair's draw, target, twin) in queue order, a few whole pairs' targets and twins."""
+    block: dict[int, int | None] = {}
+    for pairs, (_, entries) in enumerate(groupby(queue, key=lambda entry: entry[0]), 1):
+        block |= {target: twin for _, target, twin in entries}
         if pairs >= FEWEST_PAIRS and len(block) >= FEWEST_TARGETS:
             break
     return block

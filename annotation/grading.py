@@ -4,11 +4,11 @@ from collections.abc import Mapping
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
-from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
-from annotation import history, items
+from annotation import history, items, ledger
 from annotation.models import Assignment, Change, Judgement
+from corpora import bulk
 from corpora.text import compose, fold
 from studies.errors import Refusal
 from studies.models import Membership, Study
@@ -41,7 +41,7 @@ def save(
     is harmless. Work is accepted whenever it comes, even if it has since gone to a colleague.
     """
     Study.touch(member.study_id)
-    assignment = get_object_or_404(member.assignments.select_related("item"), pk=assignment_id)
+    assignment = ledger.assignment(member, assignment_id)
     if steps is not None and set(steps) != set(assignment.words):
         raise Refusal(f"Give one step for each of these words: {', '.join(assignment.words)}.")
     if version <= assignment.version:
@@ -87,23 +87,27 @@ def own_work(member: Membership, search: str = "", only: str = "") -> QuerySet[A
 
 
 def _judge(assignment: Assignment, steps: Mapping[str, int], version: int) -> list[history.Entry]:
-    key = {"target_id": assignment.item.target_id, "member_id": assignment.member_id}
-    earlier = {judgement.word: judgement for judgement in Judgement.objects.filter(**key)}
+    """New judgements go in as spares, and `items.recount` gives each a place if there is one."""
+    member, target_id = assignment.member, assignment.item.target_id
+    given = ledger.judgements([target_id])[target_id]
+    earlier = {old.word: old for old in given if old.person == member.number}
+    origin = (target_id, member.pk, assignment.purpose, True, timezone.now())
     entries: list[history.Entry] = []
-    new = []
+    new, changed = [], []
     for row in assignment.rows:
-        word, old = row["word"], earlier.get(row["word"])
-        facts = {"step": steps[word], "version": version}
-        if row["suggested"] is not None:
-            facts["suggested"] = row["suggested"]
+        word, suggested = row["word"], row["suggested"]
+        old = earlier.get(word)
         if old is None:
-            # `items.recount` gives it a place, if there is one.
-            new.append(
-                Judgement(**key, **facts, word=word, purpose=assignment.purpose, is_spare=True)
-            )
-            entries.append((Kind.JUDGEMENT, word, None, steps[word]))
+            new.append((steps[word], suggested, version, word, *origin))
         elif old.version < version:
-            entries.append((Kind.JUDGEMENT, word, old.step, steps[word]))
-            items.update(old, facts)
-    Judgement.objects.bulk_create(new)
+            seen = old.suggested if suggested is None else suggested
+            changed.append((steps[word], seen, version, old.pk))
+        else:
+            # The word came to them twice, and they saved the other card later.
+            continue
+        entries.append((Kind.JUDGEMENT, word, old and old.step, steps[word]))
+    verdict = ["step", "suggested", "version"]
+    fixed = ["word", "target_id", "member_id", "purpose", "is_spare", "saved_at"]
+    bulk.insert(Judgement, verdict + fixed, new)
+    bulk.update(Judgement, verdict, changed)
     return entries

@@ -3,8 +3,10 @@
 from collections.abc import Iterable
 
 from django.db.models import QuerySet
+from django.utils import timezone
 
 from annotation.models import Change
+from corpora import bulk
 from studies.models import Membership, Study
 
 # Kind, subject, before and after.
@@ -13,18 +15,15 @@ Entry = tuple[Change.Kind, str, object, object]
 
 def record(member: Membership, entries: Iterable[Entry], target_id: int | None = None) -> None:
     """Passes over entries that change nothing."""
-    Change.objects.bulk_create(
-        Change(
-            study_id=member.study_id,
-            member=member,
-            target_id=target_id,
-            kind=kind,
-            subject=subject,
-            before=_text(before),
-            after=_text(after),
-        )
-        for kind, subject, before, after in entries
-        if before != after
+    context = (member.study_id, member.pk, target_id, timezone.now())
+    bulk.insert(
+        Change,
+        ["study_id", "member_id", "target_id", "at", "kind", "subject", "before", "after"],
+        (
+            (*context, kind, subject, _text(before), _text(after))
+            for kind, subject, before, after in entries
+            if before != after
+        ),
     )
 
 

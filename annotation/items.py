@@ -5,13 +5,15 @@ Callers hold the study's lock (`Study.touch`).
 
 import random
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
-from django.db.models import Case, Exists, F, Model, OuterRef, Q, QuerySet, Value, When
+from django.db.models import Case, Exists, Model, OuterRef, QuerySet, Value, When
 
+from annotation import ledger
 from annotation.models import Assignment, Item, Judgement, Plan, Purpose, Ruling
 from annotation.tally import Tally
+from corpora import bulk
 from corpora.models import SentenceSet, Target
 from corpora.text import fold
 from predictions.models import Candidate, Prediction
@@ -52,7 +54,7 @@ def steps(rows: QuerySet[Any]) -> dict[tuple[int, str], int]:
     }
 
 
-def sync(study: Study, target_ids: Collection[int]) -> dict[int, Tally]:
+def sync(study: Study, target_ids: Collection[int]) -> list[tuple[Item, Tally]]:
     """Works these targets' items out afresh from candidates and rulings, then as `recount`."""
     needed = spellings(target_ids)
     ruled = steps(Ruling.objects.filter(target__in=target_ids))
@@ -107,7 +109,7 @@ def follow_plan(study_id: int) -> None:
     wanted = Case(When(lot__lt=percent, then=Value(sampled)), default=Value(usual))
     items = Item.objects.filter(study=study_id)
     items.exclude(wanted=wanted).update(wanted=wanted)
-    members = Membership.objects.filter(study=study_id)
+    members = _members(study_id)
     unsettled = Assignment.objects.filter(member__in=members, state__in=[State.HELD, State.SKIPPED])
     spares = Judgement.objects.filter(member__in=members, is_spare=True)
     affected = {*unsettled.values_list("item__target", flat=True)}
@@ -117,8 +119,7 @@ def follow_plan(study_id: int) -> None:
 
 
 def held(study_id: int) -> QuerySet[Assignment]:
-    members = Membership.objects.filter(study=study_id)
-    return Assignment.objects.filter(member__in=members, state=State.HELD)
+    return Assignment.objects.filter(member__in=_members(study_id), state=State.HELD)
 
 
 def release(abandoned: QuerySet[Assignment]) -> None:
@@ -129,81 +130,60 @@ def release(abandoned: QuerySet[Assignment]) -> None:
         recount(list(Item.objects.filter(pk__in=item_ids)))
 
 
-def recount(items: Sequence[Item]) -> dict[int, Tally]:
-    """Stores where these items stand, and returns their tallies by item.
+def recount(items: Sequence[Item]) -> list[tuple[Item, Tally]]:
+    """Stores where these items stand.
 
     Spare judgements take any free places, and holds that are no longer needed are released.
     """
-    judgements = _by_first(
-        Judgement.objects.filter(target__in=[item.target_id for item in items])
-        .order_by("is_spare", "saved_at")
-        .values_list(
-            "target",
-            "pk",
-            "member__number",
-            "word",
-            "step",
-            "purpose",
-            "is_spare",
-            "member__left_out",
-        )
-    )
-    assignments = _by_first(
-        Assignment.objects.filter(item__in=[item.pk for item in items])
-        .filter(Q(state__in=[State.HELD, State.SKIPPED]) | Q(is_flagged=True))
-        .annotate(is_news=Q(item__reviewed_at=None) | Q(saved_at__gt=F("item__reviewed_at")))
-        .order_by("pk")
-        .values_list(
-            "item", "pk", "member__number", "state", "rows", "purpose", "is_flagged", "is_news"
-        )
-    )
-    tallies, promoted, needless = {}, [], []
+    judgements = ledger.judgements([item.target_id for item in items])
+    pending = ledger.pending([item.pk for item in items])
+    tallies, promoted, needless = [], [], []
     for item in items:
-        tally = tallies[item.pk] = Tally(item.words, item.wanted)
-        for pk, person, word, step, purpose, is_spare, left_out in judgements[item.target_id]:
-            counts = purpose == Purpose.GRADING and not left_out
-            counts = counts and (not is_spare or tally.has_room(word))
-            tally.judge(person, word, step if counts else None)
-            if counts and is_spare:
-                promoted.append(pk)
-        is_flagged = False
-        for pk, person, state, rows, purpose, flag, is_news in assignments[item.pk]:
-            words = [row["word"] for row in rows]
-            is_flagged |= bool(flag and is_news)
-            if state == State.SKIPPED:
-                tally.skip(person, words)
-            elif state == State.HELD:
-                is_needed = item.is_live and (
-                    tally.hold(person, words)
-                    if purpose == Purpose.GRADING
-                    else purpose == item.purpose
-                )
-                if not is_needed:
-                    needless.append(pk)
+        tally = Tally(item.words, item.wanted)
+        for given in judgements[item.target_id]:
+            counts = given.may_count and (not given.is_spare or tally.has_room(given.word))
+            tally.judge(given.person, given.word, given.step if counts else None)
+            if counts and given.is_spare:
+                promoted.append((False, given.pk))
+        for work in pending[item.pk]:
+            if work.state == State.SKIPPED:
+                tally.skip(work.person, work.words)
+        for work in pending[item.pk]:
+            if work.state == State.HELD and not _hold(item, tally, work):
+                needless.append((State.RELEASED, work.pk))
         people = team(item.study_id).values_list("number", flat=True) if tally.skips else []
-        update(
-            item,
-            {
-                "judged": tally.judged,
-                "taken": tally.taken,
-                "barred": Item.bar(tally.barred),
-                "spread": tally.spread,
-                "is_skipped": tally.needs_admin(people),
-                "is_flagged": is_flagged,
-            },
-        )
-    if promoted:
-        Judgement.objects.filter(pk__in=promoted).update(is_spare=False)
-    if needless:
-        Assignment.objects.filter(pk__in=needless).update(state=State.RELEASED)
+        standing = {
+            "judged": tally.judged,
+            "taken": tally.taken,
+            "barred": Item.bar(tally.barred),
+            "spread": tally.spread,
+            "is_skipped": tally.needs_admin(people),
+            "is_flagged": any(work.is_flagged for work in pending[item.pk]),
+        }
+        update(item, standing)
+        tallies.append((item, tally))
+    bulk.update(Judgement, ["is_spare"], promoted)
+    bulk.update(Assignment, ["state"], needless)
     return tallies
 
 
 def update(row: Model, facts: dict[str, Any]) -> None:
     """Writes only what differs."""
-    if changed := [name for name, value in facts.items() if getattr(row, name) != value]:
-        vars(row).update(facts)
-        row.save(update_fields=changed)
+    if changed := {name: value for name, value in facts.items() if getattr(row, name) != value}:
+        vars(row).update(changed)
+        bulk.update(type(row), list(changed), [[*changed.values(), row.pk]])
+
+
+def _hold(item: Item, tally: Tally, work: ledger.Pending) -> bool:
+    """Whether held work is still needed."""
+    if work.purpose == Purpose.GRADING:
+        return item.is_live and tally.hold(work.person, work.words)
+    return item.is_live and work.purpose == item.purpose
+
+
+def _members(study_id: int) -> QuerySet[Membership]:
+    """As a subquery, so that the database goes by each member's index."""
+    return Membership.objects.filter(study=study_id)
 
 
 def _quotas(study_id: int) -> tuple[int, int, int]:
@@ -211,10 +191,3 @@ def _quotas(study_id: int) -> tuple[int, int, int]:
     plan, size = Plan.of(study_id), max(1, team(study_id).count())
     sampled = max(plan.overlap, plan.sample_overlap)
     return min(plan.overlap, size), min(sampled, size), plan.sample_percent
-
-
-def _by_first(rows: Iterable[tuple[Any, ...]]) -> dict[int, list[tuple[Any, ...]]]:
-    groups = defaultdict(list)
-    for row in rows:
-        groups[row[0]].append(row[1:])
-    return groups

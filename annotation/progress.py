@@ -6,7 +6,7 @@ from statistics import fmean
 
 from django.db.models import Avg, Count, F, Max, Q
 
-from annotation import items, queue
+from annotation import items, ledger, queue
 from annotation.models import Assignment, Item, LeftOut
 from studies.models import Membership, Study
 
@@ -54,7 +54,7 @@ def own(member: Membership) -> Own:
     saved = member.assignments.filter(state=State.SAVED)
     recent = saved.filter(seconds__gt=0).order_by("-saved_at").values_list("seconds", flat=True)
     times = list(recent[:RECENT])
-    left = len(queue.held_ids(member))
+    left = len(ledger.held_ids(member))
     if items.team(member.study_id).filter(pk=member.pk).exists():
         left += queue.open_to(member).count()
     return Own(saved.count(), left, fmean(times) if times else None)

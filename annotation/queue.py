@@ -35,10 +35,6 @@ def hand_out(member: Membership, seen: Collection[int] = ()) -> list[Assignment]
     return unseen
 
 
-def held_ids(member: Membership) -> list[int]:
-    return sorted(member.assignments.filter(state=State.HELD).values_list("pk", flat=True))
-
-
 def open_to(member: Membership) -> QuerySet[Item]:
     unfinished = Item.objects.filter(OPEN, study=member.study_id)
     return unfinished.exclude(barred__contains=Item.bar([member.number]))
@@ -53,34 +49,44 @@ def _take_back_abandoned(study_id: int) -> None:
 
 
 def _assign_block(member: Membership) -> None:
-    queue = open_to(member).order_by("-is_returned", "draw").values_list("target", "draw")
-    target_ids = blocks.first_pairs(queue[:LARGEST_BLOCK])
+    queue = open_to(member).order_by("-is_returned", "draw")
+    head = list(queue.values_list("draw", "target", "target__twin")[:LARGEST_BLOCK])
+    if not head:
+        return
+    twins = blocks.first_pairs(head)
     # A deleted run's words may still be listed, until a worker gets to them.
-    tallies = items.sync(member.study, target_ids)
-    chosen = open_to(member).filter(target__in=target_ids).select_related("target")
-    by_target = {item.target_id: item for item in chosen.order_by("target")}
-    chance = items.seeded(member.study, member.number, [item.draw for item in by_target.values()])
-    twins = {target_id: item.target.twin_id for target_id, item in by_target.items()}
+    drafts = {
+        item.target_id: _draft(member, item, {word: item.words[word] for word in words})
+        for item, tally in items.sync(member.study, twins)
+        if item.is_live and (words := tally.open_to(member.number))
+    }
+    chance = items.seeded(member.study, member.number, head[0][0])
     block = [
-        _draft(member, item, {w: item.words[w] for w in tallies[item.pk].open_to(member.number)})
-        for item in map(by_target.__getitem__, blocks.keep_apart(twins, chance))
+        drafts[pk] for pk in blocks.keep_apart({pk: twins[pk] for pk in sorted(drafts)}, chance)
     ]
-    if block:
-        for check in _with_answers(member, Purpose.CHECK, 1):
-            block.insert(chance.randrange(len(block) + 1), check)
-        Assignment.objects.bulk_create(
-            _with_answers(member, Purpose.PRACTICE, LARGEST_BLOCK) + block
-        )
-        chosen.filter(is_returned=True).update(is_returned=False)
-        items.recount(list(by_target.values()))
+    keyed = _with_answers(member)
+    if check := next((draft for draft in keyed if draft.purpose == Purpose.CHECK), None):
+        block.insert(chance.randrange(len(block) + 1), check)
+    practice = [draft for draft in keyed if draft.purpose == Purpose.PRACTICE]
+    Assignment.objects.bulk_create(practice + block)
+    for draft in drafts.values():
+        items.update(draft.item, {"is_returned": False})
+    items.recount([draft.item for draft in drafts.values()])
 
 
-def _with_answers(member: Membership, purpose: Purpose, most: int) -> list[Assignment]:
-    """Targets whose right answers someone else has set, and which the member has not met."""
-    met = member.assignments.filter(item=OuterRef("pk")).exclude(state=State.RELEASED)
-    own = member.rulings.filter(target=OuterRef("target"))
-    keyed = Item.objects.filter(study=member.study_id, purpose=purpose, is_live=True)
-    fresh = list(keyed.filter(~Exists(met), ~Exists(own)).order_by("draw", "target")[:most])
+def _with_answers(member: Membership) -> list[Assignment]:
+    """Practice, then checks, whose answers someone else set and which the member has not met."""
+    keyed = Item.objects.filter(
+        study=member.study_id, purpose__in=[Purpose.PRACTICE, Purpose.CHECK]
+    )
+    if not keyed.exists():
+        return []
+    met = Assignment.objects.filter(item=OuterRef("pk"), member__number=member.number).exclude(
+        state=State.RELEASED
+    )
+    own = Ruling.objects.filter(target=OuterRef("target"), member__number=member.number)
+    unmet = keyed.filter(~Exists(met), ~Exists(own), is_live=True)
+    fresh = list(unmet.order_by("-purpose", "draw", "target")[:LARGEST_BLOCK])
     target_ids = [item.target_id for item in fresh]
     spellings = items.spellings(target_ids)
     ruled = items.steps(Ruling.objects.filter(target__in=target_ids))
@@ -88,12 +94,12 @@ def _with_answers(member: Membership, purpose: Purpose, most: int) -> list[Assig
     for item in fresh:
         words = spellings[item.target_id].items()
         if answered := {word: text for word, text in words if (item.target_id, word) in ruled}:
-            drafts.append(_draft(member, item, answered, purpose))
+            drafts.append(_draft(member, item, answered, item.purpose))
     return drafts
 
 
 def _draft(
-    member: Membership, item: Item, words: Mapping[str, str], purpose: Purpose = Purpose.GRADING
+    member: Membership, item: Item, words: Mapping[str, str], purpose: str = Purpose.GRADING
 ) -> Assignment:
     # Sorted first, so that no trace of the ranks is left.
     order = sorted(words)

@@ -4,13 +4,12 @@ from dataclasses import asdict
 from typing import Any
 
 from django.db.models import QuerySet
-from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation import cards, grading, progress, queue
+from annotation import cards, grading, ledger, progress, queue
 from annotation.api.shapes import (
     CardBaseSerializer,
     SaveBaseSerializer,
@@ -96,7 +95,7 @@ class Next(AnnotatorEndpoint):
         return Response(
             {
                 "cards": cards.for_annotator(self.member, block),
-                "held": queue.held_ids(self.member),
+                "held": ledger.held_ids(self.member),
                 "progress": asdict(progress.own(self.member)),
             }
         )
@@ -117,7 +116,7 @@ class OwnWork(AnnotatorEndpoint):
 
 class OneCard(AnnotatorEndpoint):
     def get(self, request: Request, study_id: int, pk: int) -> Response:
-        assignment = get_object_or_404(self.member.assignments, pk=pk)
+        assignment = ledger.assignment(self.member, pk)
         return Response(cards.for_annotator(self.member, [assignment])[0])
 
     @extend_schema(request=SaveSerializer, responses=ReceiptSerializer)
@@ -128,6 +127,6 @@ class OneCard(AnnotatorEndpoint):
             {
                 "version": saved.version,
                 "feedback": cards.feedback(saved),
-                "held": queue.held_ids(self.member),
+                "held": ledger.held_ids(self.member),
             }
         )

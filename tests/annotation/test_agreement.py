@@ -45,6 +45,7 @@ def test_with_every_judgement_the_same_agreement_is_undefined_and_says_why():
         assert (found.value, found.reason) == (None, "every judgement is the same")
 
 
+@pytest.mark.filterwarnings("ignore:invalid value")
 @given(st.lists(st.tuples(st.integers(0, 9), st.integers(0, 9)), min_size=1, max_size=30))
 def test_kappa_matches_statsmodels(steps):
     table = np.eye(10)

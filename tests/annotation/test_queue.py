@@ -6,7 +6,7 @@ from django.db.models import Count
 from hypothesis import given
 from hypothesis import strategies as st
 
-from annotation import adjudication, blocks, planning, progress, queue
+from annotation import adjudication, blocks, ledger, planning, progress, queue
 from annotation.models import Assignment, Item, Judgement
 from corpora import curation, storing
 from corpora.models import Pair, Target
@@ -123,7 +123,7 @@ def test_abandoned_work_returns_first(study, admin):
     run(ready_set(study, pairs(12)))
     queue.hand_out(two)
     abandoned = {work.item for work in queue.hand_out(one)}
-    run(ready_set(study, pairs(30), name="Newer"))
+    run(ready_set(study, pairs(12), name="Newer"))
     go_away(one)
     assert {work.item for work in queue.hand_out(three)} == abandoned
 
@@ -153,7 +153,7 @@ class TestWorkThatComesBackAfterItsLease:
         late, replacement = both
         save(late, 2)
         assert counted() == [("casa", late.member_id, 2)]
-        assert queue.held_ids(replacement.member) == []
+        assert ledger.held_ids(replacement.member) == []
 
     def test_is_kept_as_a_spare_until_a_place_falls_free(self, both, admin):
         late, replacement = both

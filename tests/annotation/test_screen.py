@@ -1,0 +1,207 @@
+"""The grading screen in Chromium."""
+
+import pytest
+from django.contrib.sessions.models import Session
+from playwright.sync_api import expect
+
+from annotation import planning, queue
+from annotation.models import Assignment, Change, Item, Judgement, Ruling, Suggestion
+from benchmarks.installation import wait_for
+from corpora.models import Target
+from tests import factories
+from tests.accessibility import violations
+from tests.annotation.factories import counted, decide, grade, one_target, pairs, team
+from tests.corpora.factories import ready_set
+from tests.predictions.factories import run
+
+
+@pytest.fixture
+def screen(study, page_of):
+    def open_screen(member, path="grade/", **options):
+        page = page_of(member, **options)
+        page.goto(f"/studies/{study.pk}/{path}")
+        page.locator("#card").wait_for()
+        return page
+
+    return open_screen
+
+
+@pytest.fixture
+def six_targets(study):
+    run(ready_set(study, pairs(1)), ["casa", "cosa", "##ora"])
+
+
+def press(page, *keys):
+    for key in keys:
+        page.keyboard.press(key)
+
+
+def saved(page):
+    expect(page.locator("#unsaved")).to_have_text("All saved")
+
+
+def words(page):
+    return page.locator("[data-row] .candidate").all_inner_texts()
+
+
+def steps(page):
+    return page.locator("[data-row] > .verdict .step").all_inner_texts()
+
+
+def test_the_keyboard_alone_grades_goes_back_flags_comments_and_skips(
+    six_targets, annotator, screen
+):
+    page = screen(annotator)
+    first, second = words(page)
+    press(page, "3", "Enter")
+    expect(page.locator("#hint")).to_contain_text("every candidate")
+    press(page, "2", "ArrowUp", "6", "f", "c")
+    page.keyboard.type("3 sensi?")
+    press(page, "Enter", "Enter", "s")
+    saved(page)
+    assert counted() == sorted([(first, annotator.pk, 6), (second, annotator.pk, 2)])
+    done, skipped = Assignment.objects.order_by("pk")[:2]
+    assert (done.is_flagged, done.comment, skipped.state) == (True, "3 sensi?", "skipped")
+
+    page.reload()
+    expect(page.locator("#counter")).to_contain_text("1 of 5 done")
+    press(page, "Backspace")
+    expect(page.locator("#tags")).to_have_text("Skipped")
+    press(page, "Backspace", "8")
+    saved(page)
+    assert Judgement.objects.get(word=first).step == 8
+    assert Change.objects.filter(subject=first, before="6", after="8").count() == 1
+    press(page, "Enter", *["1", "1", "Enter"] * 5)
+    expect(page.locator("#finished")).to_be_visible()
+    assert len(counted()) == 12
+
+
+def test_enter_accepts_suggestions_and_the_whole_scale_is_in_view(study, annotator, screen):
+    run(ready_set(study, [("poetry", "🙂 Il gatto <b>è</b> qui.", None)]), ["casa", "cosa"])
+    for word in ("casa", "cosa"):
+        Suggestion.objects.create(target=Target.objects.get(), word=word, step=2, evidence="noun")
+    page = screen(annotator)
+    expect(page.locator("#sentence")).to_have_text("🙂 Il gatto <b>è</b> qui.")
+    expect(page.locator("mark")).to_have_text("gatto")
+    expect(page.locator(".scale")).to_be_in_viewport(ratio=1)
+    expect(page.locator(".scale i")).to_have_count(10)
+    assert violations(page) == []
+    press(page, "g", "5")
+    expect(page.get_by_role("dialog")).to_contain_text("highest step")
+    press(page, "Escape", "Enter")
+    expect(page.locator("#finished")).to_be_visible()
+    assert list(Judgement.objects.values_list("step", "suggested")) == [(2, 2), (2, 2)]
+
+
+def test_mouse_and_touch(six_targets, annotator, screen):
+    page = screen(annotator)
+    page.locator("#row-1").click()
+    page.locator(".scale [data-key='6']").click()
+    page.locator("#row-0").click()
+    page.locator(".scale [data-key='0']").click()
+    assert steps(page) == ["0", "6"]
+    page.get_by_role("button", name="Save and next").dblclick()
+    saved(page)
+    expect(page.locator("#hint")).to_be_empty()
+
+    phone = screen(annotator, viewport={"width": 360, "height": 640}, has_touch=True)
+    for key in ("4", "5", "Enter"):
+        expect(phone.locator(f".controls [data-key='{key}']")).to_be_in_viewport()
+        phone.locator(f".controls [data-key='{key}']").tap()
+    saved(phone)
+    assert phone.evaluate("document.documentElement.scrollWidth") == 360
+    assert sorted(step for *_, step in counted()) == [0, 4, 5, 6]
+
+
+def test_a_dropped_connection_and_a_reload_lose_nothing(six_targets, annotator, screen):
+    page = screen(annotator)
+    page.context.set_offline(True)
+    press(page, "3", "3", "Enter", "2", "2", "Enter", "7")
+    expect(page.locator("#unsaved")).to_have_text("2 unsaved")
+    assert counted() == []
+    url, context = page.url, page.context
+    page.close()
+    context.set_offline(False)
+    page = context.new_page()
+    page.goto(url)
+    expect(page.locator("#unsaved")).to_have_text("This target is unsaved")
+    assert (steps(page), len(counted())) == (["7", ""], 4)
+
+
+def test_work_is_saved_after_an_expired_sign_in(six_targets, annotator, screen):
+    page = screen(annotator)
+    Session.objects.all().delete()
+    press(page, "3", "3", "Enter")
+    expect(page.locator("#unsaved")).to_have_text("1 unsaved")
+    assert counted() == []
+    page.get_by_role("link", name="Sign in again").click()
+    page.get_by_label("Username").fill(annotator.name)
+    page.get_by_label("Password").fill(factories.PASSWORD)
+    press(page, "Enter")
+    expect(page.locator("#counter")).to_contain_text("1 of 6 done")
+    assert len(counted()) == 2
+
+
+def test_a_second_tab_follows_the_first(six_targets, annotator, screen):
+    page = screen(annotator)
+    other = page.context.new_page()
+    other.goto(page.url)
+    other.locator("#card").wait_for()
+    press(page, "3", "3", "Enter")
+    expect(other.locator("#counter")).to_contain_text("1 of 6 done")
+    press(other, "2", "2", "Enter")
+    expect(page.locator("#counter")).to_contain_text("2 of 6 done")
+    saved(other)
+    assert sorted(step for *_, step in counted()) == [2, 2, 3, 3]
+
+
+def test_blocks_follow_one_another_and_a_new_run_appears_by_itself(study, annotator, screen):
+    first = run(ready_set(study, pairs(4)), ["casa"])
+    page = screen(annotator)
+    for done in range(24):
+        expect(page.locator("#counter")).to_contain_text(f"{done} of 24")
+        page.locator("#card").wait_for()
+        press(page, "3", "Enter")
+    expect(page.locator("#finished")).to_be_visible()
+    run(first.sentence_set, ["casa", "cosa"])
+    page.locator("#card").wait_for()
+    assert (words(page), len(counted())) == (["cosa"], 24)
+
+
+def test_practice_shows_the_right_answers(study, admin, annotator, screen):
+    run(ready_set(study, pairs(1)), ["casa"])
+    decide(admin, Target.objects.first().pk, {"casa": 6}, purpose="practice", comment="A synonym.")
+    page = screen(annotator)
+    press(page, "3", "Enter")
+    expect(page.locator("#remarks")).to_have_text("0 of 1 right. A synonym.")
+    expect(page.locator(".evidence .step")).to_have_text("6")
+    press(page, "Enter")
+    expect(page.locator("#tags")).to_be_empty()
+    assert counted() == []
+
+
+def test_adjudication_rules_on_what_is_disputed_with_the_same_keys(study, admin, screen):
+    planning.update(admin, overlap=2)
+    one, two = team(study, 2)
+    one_target(study, ["casa", "cosa"])
+    grade(one, {"casa": 3, "cosa": 1})
+    grade(two, {"casa": 3, "cosa": 6})
+    page = screen(admin, "team/adjudication/")
+    expect(page.locator("[aria-selected=true]")).to_contain_text(f"6 {two.name}")
+    assert violations(page) == []
+    press(page, "5", "Enter")
+    expect(page.locator("#finished")).to_be_visible()
+    assert list(Ruling.objects.values_list("word", "step")) == [("cosa", 5)]
+    press(page, "Backspace", "k")
+    saved(page)
+    assert (Item.objects.get().purpose, Ruling.objects.get(word="casa").step) == ("check", 3)
+
+
+def test_the_admin_excludes_a_skipped_target(study, admin, annotator, screen):
+    one_target(study)
+    grade(annotator, None)
+    page = screen(admin, "team/adjudication/?list=skipped")
+    expect(page.locator("#remarks")).to_have_text(f"{annotator.name} skipped it.")
+    press(page, "x", "Enter")
+    wait_for(Item.objects.filter(is_excluded=True).exists, 10)
+    assert queue.hand_out(factories.member(study, "annotator")) == []
