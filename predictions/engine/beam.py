@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import torch
 from torch import Tensor
 
 from predictions.engine.masking import Frame
@@ -11,6 +12,7 @@ from predictions.engine.vocabulary import Pieces, Vocabulary
 
 BEAM = 4
 MOST_PIECES = 3
+BLOCK = 256
 
 
 class Path(NamedTuple):
@@ -23,10 +25,15 @@ START = Path(0.0, ())
 
 def best(row: Tensor, count: int, after: Path = START) -> list[Path]:
     """The likeliest ways to add a piece."""
-    top = row.topk(count)
+    # The best pieces are in the blocks with the highest peaks, and `topk` is slow on a long row.
+    blocks = row[: len(row) // BLOCK * BLOCK].view(-1, BLOCK)
+    starts = blocks.amax(1).topk(min(count, len(blocks))).indices * BLOCK
+    within = (starts[:, None] + torch.arange(BLOCK)).flatten()
+    pieces = torch.cat([within, torch.arange(blocks.numel(), len(row))])
+    top = row[pieces].topk(count)
     return [
         Path(after.log_probability + value, (*after.pieces, piece))
-        for value, piece in zip(top.values.tolist(), top.indices.tolist(), strict=True)
+        for value, piece in zip(top.values.tolist(), pieces[top.indices].tolist(), strict=True)
     ]
 
 

@@ -10,7 +10,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import scaled_dot_product_attention as attention
 
-from predictions.engine.linear import packed
+from predictions.engine.linear import Decoder, packed
 
 FAMILY = ("bert", "roberta", "xlm-roberta", "camembert")
 
@@ -23,6 +23,17 @@ def _by_sentence(tokens: Tensor, blocks: list[Tensor]) -> list[Tensor]:
     """Rows of tokens, as a (sentences, length, width) view for each block of one length."""
     parts = tokens.split([block.numel() for block in blocks])
     return [part.unflatten(0, block.shape) for part, block in zip(parts, blocks, strict=True)]
+
+
+def _distinct(blocks: list[Tensor]) -> tuple[Tensor, Tensor]:
+    """One row for each id at each position, and which of those each row equals.
+
+    Before any attention, such rows are equal, and the masks of one sentence share most of them.
+    """
+    longest = max(block.shape[1] for block in blocks)
+    keys = [(block * longest + torch.arange(block.shape[1])).flatten() for block in blocks]
+    distinct, copies = torch.cat(keys).unique(return_inverse=True)
+    return distinct.scatter(0, copies, torch.arange(len(copies))), copies
 
 
 class FeedForward(nn.Module):
@@ -49,12 +60,12 @@ class Layer(nn.Module):
         self.project = packed(own.query, own.key, own.value)
         self.rest = FeedForward(stock)
 
-    def forward(self, tokens: Tensor, blocks: list[Tensor]) -> Tensor:
+    def forward(self, tokens: Tensor, projected: Tensor, blocks: list[Tensor]) -> Tensor:
         attended = [
             attention(*part.unflatten(2, (3, self.heads, -1)).permute(2, 0, 3, 1, 4))
             .transpose(1, 2)
             .reshape(-1, tokens.shape[1])
-            for part in _by_sentence(self.project(tokens), blocks)
+            for part in _by_sentence(projected, blocks)
         ]
         return self.rest(torch.cat(attended), tokens)
 
@@ -92,6 +103,7 @@ class Bert(nn.Module):
         self.embeddings = stock.base_model.embeddings
         self.layers = nn.ModuleList(Layer(layer) for layer in layers)
         self.last = LastLayer(last)
+        stock.set_output_embeddings(Decoder(stock.get_output_embeddings()))
         self.head = stock.cls if stock.config.model_type == "bert" else stock.lm_head
 
     def forward(self, steps: list[list[tuple[Tensor, Tensor]]]) -> Tensor:
@@ -99,8 +111,13 @@ class Bert(nn.Module):
 
     def _encode(self, blocks: list[Tensor], positions: list[Tensor]) -> Tensor:
         tokens = torch.cat([self.embeddings(input_ids=block).flatten(0, 1) for block in blocks])
-        for layer in self.layers:
-            tokens = layer(tokens, blocks)
+        for depth, layer in enumerate(self.layers):
+            if depth:
+                projected = layer.project(tokens)
+            else:
+                distinct, copies = _distinct(blocks)
+                projected = layer.project(tokens[distinct]).index_select(0, copies)
+            tokens = layer(tokens, projected, blocks)
         masked = [
             sentences[torch.arange(len(places)), places]
             for sentences, places in zip(_by_sentence(tokens, blocks), positions, strict=True)

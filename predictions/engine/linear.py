@@ -1,9 +1,16 @@
+"""Linear layers through oneDNN, which is quicker than torch's default on AMD processors."""
+
 import torch
 from torch import Tensor, nn
 
 
+def _linear(rows: Tensor, weight: Tensor, bias: Tensor | None, then: str = "none") -> Tensor:
+    # The last argument asks for the exact GELU, not its approximation.
+    return torch.ops.mkldnn._linear_pointwise(rows, weight, bias, then, [], "none")
+
+
 class PackedLinear(nn.Module):
-    """A linear layer through oneDNN, with its fp32 weights laid out once for the processor."""
+    """Its fp32 weights are laid out once for the processor."""
 
     def __init__(self, weight: Tensor, bias: Tensor | None) -> None:
         super().__init__()
@@ -11,14 +18,34 @@ class PackedLinear(nn.Module):
         self.bias = None if bias is None else bias.detach().clone()
 
     def forward(self, rows: Tensor) -> Tensor:
-        return torch.ops.mkldnn._linear_pointwise(rows, self.packed, self.bias, "none", [], "")
+        return _linear(rows, self.packed, self.bias)
 
     def gelu(self, rows: Tensor) -> Tensor:
-        return torch.ops.mkldnn._linear_pointwise(rows, self.packed, self.bias, "gelu", [], "none")
+        return _linear(rows, self.packed, self.bias, "gelu")
 
     def plus(self, rows: Tensor, residual: Tensor) -> Tensor:
-        fused = torch.ops.mkldnn._linear_pointwise.binary
-        return fused(rows, residual, self.packed, self.bias, "add")
+        return torch.ops.mkldnn._linear_pointwise.binary(rows, residual, self.packed, self.bias, "add")
+
+
+class Decoder(nn.Module):
+    """The output layer. Its weights are also the input embeddings, so packing would copy them."""
+
+    SLAB = 2048
+
+    def __init__(self, stock: nn.Linear) -> None:
+        super().__init__()
+        self.weight, self.bias = stock.weight, stock.bias
+        self.logits = torch.empty(0, stock.out_features)
+
+    def forward(self, rows: Tensor) -> Tensor:
+        """The next call overwrites the result: fresh memory this large costs a fifth more time."""
+        if len(self.logits) < len(rows):
+            self.logits = torch.empty(len(rows), len(self.weight))
+        logits = self.logits[: len(rows)]
+        for start in range(0, len(self.weight), self.SLAB):
+            slab = slice(start, start + self.SLAB)
+            logits[:, slab] = _linear(rows, self.weight[slab], self.bias[slab])
+        return logits
 
 
 def packed(*layers: nn.Linear) -> PackedLinear:
