@@ -24,7 +24,8 @@ class PackedLinear(nn.Module):
         return _linear(rows, self.packed, self.bias, "gelu")
 
     def plus(self, rows: Tensor, residual: Tensor) -> Tensor:
-        return torch.ops.mkldnn._linear_pointwise.binary(rows, residual, self.packed, self.bias, "add")
+        fused = torch.ops.mkldnn._linear_pointwise.binary
+        return fused(rows, residual, self.packed, self.bias, "add")
 
 
 class Decoder(nn.Module):

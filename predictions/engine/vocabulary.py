@@ -26,7 +26,8 @@ class Vocabulary:
         tokenizer.no_padding()
         tokenizer.no_truncation()
         self._read_specials_as_text()
-        self._anchor = self.pieces("a")[-1]
+        self._anchor = self.pieces("a")
+        self._anchor_length = len(tokenizer.decode(self._anchor))
 
     def _read_specials_as_text(self) -> None:
         self.tokenizer.encode_special_tokens = True
@@ -47,7 +48,8 @@ class Vocabulary:
 
     def _written(self, pieces: Sequence[int]) -> str:
         # After another piece, every decoder writes a space before a word and none inside one.
-        return self.tokenizer.decode([self._anchor, *pieces], skip_special_tokens=False)[1:]
+        written = self.tokenizer.decode([*self._anchor, *pieces], skip_special_tokens=False)
+        return written[self._anchor_length :]
 
     def text(self, pieces: Sequence[int]) -> str:
         """With no ## or ▁, and no control character."""
