@@ -33,8 +33,8 @@ COLUMNS = {
 
 def table(run: Run) -> tuple[list[str], Iterator[list[Any]]]:
     """The header, and a row a candidate: by pair, non-canonical first, then by place and rank."""
-    pairs = run.sentence_set.pairs.filter(retired_at=None).order_by("position")
-    extras = list({name: 0 for extra in pairs.values_list("extra", flat=True) for name in extra})
+    run = Run.objects.select_related("sentence_set").get(pk=run.pk)
+    extras = run.sentence_set.columns
     settings = {"model": run.model, "revision": run.revision, "mode": run.mode}
     own = [*COLUMNS, "structures", *settings]
     candidates = (

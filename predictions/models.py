@@ -2,6 +2,7 @@ from django.db import models
 from django.utils import timezone
 
 from corpora.models import SentenceSet, Target
+from studies.models import Membership
 
 
 class Run(models.Model):
@@ -91,3 +92,20 @@ class Candidate(models.Model):
     def display(self) -> str:
         """As people should read it, where a fragment is not the word with the same letters."""
         return f"-{self.text}" if self.kind == self.Kind.FRAGMENT else self.text or "(blank)"
+
+
+class Trial(models.Model):
+    """One typed sentence, with each of its words masked in turn."""
+
+    transient = True
+
+    member = models.ForeignKey(Membership, models.CASCADE, related_name="trials")
+    text = models.TextField()
+    model = models.CharField(max_length=300)
+    mode = models.CharField(max_length=12, choices=Run.Mode)
+    # Start, end and `Outcome` of each word, once a worker has them.
+    outcomes = models.JSONField(default=list)
+
+    @property
+    def work(self) -> str:
+        return f"trial-{self.pk}"

@@ -30,15 +30,18 @@ def start_run(
     sentence_set.refresh_from_db(fields=["is_ready", "archived_at"])
     if sentence_set.archived_at:
         raise Refusal(f"“{sentence_set.name}” is archived. Bring it back to run a model on it.")
-    run = Run.objects.create(
-        sentence_set=sentence_set,
-        model=model.name,
-        model_label=model.label,
-        mode=mode,
-        context=context,
-        context_sentences=context_sentences if context == Run.Context.FIRST else None,
-        surprisal=surprisal,
-    )
+    settings = {
+        "model": model.name,
+        "mode": mode,
+        "context": context,
+        "context_sentences": context_sentences if context == Run.Context.FIRST else None,
+        "surprisal": surprisal,
+    }
+    # A double click must not cost hours of work.
+    for same in sentence_set.runs.filter(**settings):
+        if not sentence_set.is_ready or jobs.status(same.work).is_active:
+            return same
+    run = sentence_set.runs.create(model_label=model.label, **settings)
     catch_up(run)
     return run
 
@@ -71,6 +74,14 @@ def catch_up(run: Run) -> None:
         )
         if was_cancelled:
             jobs.cancel(run.work)
+
+
+@transaction.atomic
+def resume(run: Run) -> None:
+    """Goes on with whatever is missing, also in a run that came unfinished with an archive."""
+    Study.touch(run.sentence_set.study_id)
+    jobs.forget(run.work)
+    catch_up(Run.objects.get(pk=run.pk))
 
 
 @transaction.atomic

@@ -1,14 +1,17 @@
 """A run is one job that plans it, then many short ones that predict."""
 
 from collections.abc import Iterator
+from dataclasses import asdict
 from typing import TYPE_CHECKING
 
 from django.db.models.functions import Length
 
 from predictions import running_text
-from predictions.models import Run
+from predictions.engine.values import Gap
+from predictions.models import Run, Trial
 from predictions.storing import store
 from studies import jobs, resources
+from studies.models import Study
 
 if TYPE_CHECKING:
     from predictions.engine.model import Model
@@ -46,23 +49,24 @@ def plan(attempt: jobs.Attempt, run_id: int) -> None:
             jobs.enqueue(*work)
 
 
-def _pinned_model(attempt: jobs.Attempt, run: Run) -> "Model":
-    """The first worker to load the run's model sets the revision for all."""
+def _load(attempt: jobs.Attempt, study: Study, name: str, revision: str = "") -> "Model":
     from predictions.engine.model import load
 
-    def tell(note: str) -> None:
-        attempt.progress(note=note)
-
     # A run that came with an archive may name anything.
-    resources.choose(resources.MODEL, run.sentence_set.study.language, run.model)
+    resources.choose(resources.MODEL, study.language, name)
+    model = load(name, revision, lambda note: attempt.progress(note=note))
+    attempt.progress(note="")
+    return model
+
+
+def _pinned_model(attempt: jobs.Attempt, run: Run) -> "Model":
+    """The first worker to load the run's model sets the revision for all."""
     if not run.revision:
-        revision = load(run.model, tell=tell).revision
+        revision = _load(attempt, run.sentence_set.study, run.model).revision
         with attempt.writing():
             Run.objects.filter(pk=run.pk, revision="").update(revision=revision)
             run.refresh_from_db(fields=["revision"])
-    model = load(run.model, run.revision, tell)
-    tell("")
-    return model
+    return _load(attempt, run.sentence_set.study, run.model, run.revision)
 
 
 @jobs.handler("predictions.fill", jobs.Queue.PREDICTIONS)
@@ -80,3 +84,19 @@ def fill(attempt: jobs.Attempt, run_id: int, target_ids: list[int]) -> None:
         )
         with attempt.finishing():
             store(run, dict(zip(targets, outcomes, strict=True)))
+
+
+@jobs.handler("predictions.try", jobs.Queue.PREDICTIONS)
+def try_out(attempt: jobs.Attempt, trial_id: int, spans: list[tuple[int, int]]) -> None:
+    from predictions.engine.predict import predict
+
+    if trial := Trial.objects.filter(pk=trial_id).first():
+        outcomes = predict(
+            _load(attempt, trial.member.study, trial.model),
+            [Gap(trial.text, *span) for span in spans],
+            whole_words=trial.mode == Run.Mode.WHOLE_WORDS,
+            surprisal=True,
+        )
+        trial.outcomes = [[*s, asdict(outcome)] for s, outcome in zip(spans, outcomes, strict=True)]
+        with attempt.finishing():
+            trial.save(update_fields=["outcomes"])

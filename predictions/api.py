@@ -1,0 +1,113 @@
+from tempfile import TemporaryFile
+from typing import Any
+
+from django.db.models import Prefetch, QuerySet
+from django.http import FileResponse
+from django.shortcuts import get_object_or_404
+from django.utils.text import slugify
+from drf_spectacular.utils import extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from corpora.files.writing import write_csv
+from predictions import export, runs, trials
+from predictions import serializers as shapes
+from predictions.models import Candidate, Prediction, Run, Trial
+from predictions.standing import runs_of, standings
+from studies.access import SEES_RESULTS
+from studies.api.base import Deleting, Listing, StudyEndpoint
+
+
+def described(run: Run, status: int = 200) -> Response:
+    return Response(shapes.RunSerializer(standings([run])[0]).data, status)
+
+
+class RunEndpoint(StudyEndpoint):
+    serializer_class = shapes.RunSerializer
+
+    def get_queryset(self) -> QuerySet[Run]:
+        return runs_of(self.member.study)
+
+
+class Runs(Listing, RunEndpoint):
+    """The study's runs, the newest first."""
+
+    def paginate_queryset(self, queryset: Any) -> Any:
+        return standings(super().paginate_queryset(queryset) or [])
+
+    @extend_schema(request=shapes.NewRunSerializer, responses={201: shapes.RunSerializer})
+    def post(self, request: Request, study_id: int) -> Response:
+        """Starts a run. On a set that is still importing, it waits for the import."""
+        settings = self.validated(shapes.NewRunSerializer)
+        sentence_set = get_object_or_404(self.member.study.sets, pk=settings.pop("set"))
+        return described(runs.start_run(sentence_set, **settings), 201)
+
+
+class OneRun(Deleting, RunEndpoint):
+    """A run and how far it is. Deleting it keeps all judgements."""
+
+    def get(self, request: Request, study_id: int, pk: int) -> Response:
+        return described(self.get_object())
+
+    def perform_destroy(self, instance: Run) -> None:
+        runs.delete_run(instance)
+
+
+class Resumption(RunEndpoint):
+    @extend_schema(request=None)
+    def post(self, request: Request, study_id: int, pk: int) -> Response:
+        """Predicts whatever a cancelled, failed or unfinished run lacks."""
+        runs.resume(run := self.get_object())
+        return described(run)
+
+
+class Download(RunEndpoint):
+    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
+        # A client may accept only CSV, and errors are still JSON.
+        return super().perform_content_negotiation(request, force=True)
+
+    @extend_schema(responses={(200, "text/csv"): str})
+    def get(self, request: Request, study_id: int, pk: int) -> FileResponse:
+        """What the run has predicted so far, as CSV with a row a candidate."""
+        run, file = self.get_object(), TemporaryFile()  # noqa: SIM115
+        write_csv(file, *export.table(run))
+        file.seek(0)
+        name = f"{slugify(run.label)}-predictions.csv"
+        return FileResponse(file, as_attachment=True, filename=name)
+
+
+class Predictions(Listing, StudyEndpoint):
+    """What the run has predicted so far, in the order in which it did."""
+
+    serializer_class = shapes.PredictionSerializer
+
+    def get_queryset(self) -> QuerySet[Prediction]:
+        run = get_object_or_404(runs_of(self.member.study), pk=self.kwargs["pk"])
+        ranked = Prefetch("candidates", Candidate.objects.order_by("rank"))
+        current = run.predictions.filter(target__retired_at=None)
+        return current.prefetch_related("target__variant__pair", ranked).order_by("pk")
+
+
+class TrialEndpoint(StudyEndpoint):
+    serializer_class = shapes.TrialSerializer
+    write_roles = SEES_RESULTS
+
+    def get_queryset(self) -> QuerySet[Trial]:
+        return self.member.trials.order_by("-pk")
+
+
+class Trials(Listing, TrialEndpoint):
+    """Your latest tried sentences."""
+
+    @extend_schema(request=shapes.NewTrialSerializer, responses={201: shapes.TrialSerializer})
+    def post(self, request: Request, study_id: int) -> Response:
+        """Has a worker mask each word of a sentence in turn, ahead of any run."""
+        trial = trials.try_sentence(self.member, **self.validated(shapes.NewTrialSerializer))
+        return Response(self.get_serializer(trial).data, 201)
+
+
+class OneTrial(TrialEndpoint):
+    """A sentence that you tried."""
+
+    def get(self, request: Request, study_id: int, pk: int) -> Response:
+        return Response(self.get_serializer(self.get_object()).data)

@@ -1,0 +1,59 @@
+"""How far runs are."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from django.db.models import Count, QuerySet
+
+from corpora.models import Target
+from predictions.models import Prediction, Run
+from studies import jobs
+from studies.models import Job, Study
+
+STATES = [*Job.State.values, "waiting_for_set", "archived", "unfinished"]
+
+
+@dataclass(frozen=True)
+class Standing:
+    run: Run
+    predicted: int
+    status: jobs.Status
+    set_status: jobs.Status
+
+    @property
+    def state(self) -> str:
+        """One of `STATES`. A run is `unfinished` if it lacks predictions and has no jobs."""
+        sentence_set = self.run.sentence_set
+        if not sentence_set.is_ready:
+            return "waiting_for_set"
+        if self.status.is_done and self.predicted < sentence_set.target_count:
+            return "archived" if sentence_set.archived_at else "unfinished"
+        return self.status.state
+
+    @property
+    def error(self) -> str:
+        return (self.status if self.run.sentence_set.is_ready else self.set_status).error
+
+
+def runs_of(study: Study) -> QuerySet[Run]:
+    runs = Run.objects.filter(sentence_set__study=study).select_related("sentence_set")
+    return runs.order_by("-created_at", "-pk")
+
+
+def _by_run(predictions: QuerySet[Prediction]) -> Counter[int]:
+    return Counter(dict(predictions.values_list("run").annotate(Count("run"))))
+
+
+def standings(runs: Iterable[Run]) -> list[Standing]:
+    runs = list(runs)
+    statuses = jobs.statuses(work for run in runs for work in (run.work, run.sentence_set.work))
+    stored = Prediction.objects.filter(run__in=runs)
+    sets = {run.sentence_set_id for run in runs}
+    retired = Target.objects.filter(sentence_set__in=sets, retired_at__isnull=False)
+    # Much quicker than joining every prediction to its target.
+    counts = _by_run(stored) - _by_run(stored.filter(target__in=retired))
+    return [
+        Standing(run, counts[run.pk], statuses[run.work], statuses[run.sentence_set.work])
+        for run in runs
+    ]

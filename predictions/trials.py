@@ -1,0 +1,41 @@
+"""Trying one typed sentence."""
+
+import re
+
+from django.db import transaction
+
+from corpora.text import tidy
+from predictions import tasks
+from predictions.models import Run, Trial
+from studies import jobs, resources
+from studies.errors import Refusal
+from studies.models import Membership
+
+LONGEST = 400
+KEPT = 10
+WORD = re.compile(r"[^\W_]+")
+
+
+@transaction.atomic
+def try_sentence(
+    member: Membership, text: str, model_name: str = "", mode: str = Run.Mode.SINGLE_MASK
+) -> Trial:
+    """Goes ahead of every run. Only a member's latest few are kept."""
+    model = resources.choose(resources.MODEL, member.study.language, model_name)
+    text = tidy(text)
+    if not (spans := [word.span() for word in WORD.finditer(text)]):
+        raise Refusal("The sentence has no word to mask.")
+    for old in member.trials.order_by("-pk")[KEPT - 1 :]:
+        jobs.forget(old.work)
+        old.delete()
+    trial = member.trials.create(text=text, model=model.name, mode=mode)
+    jobs.enqueue(
+        tasks.try_out.job(
+            group=trial.work,
+            study_id=member.study_id,
+            priority=jobs.Priority.SOMEONE_WAITS,
+            trial_id=trial.pk,
+            spans=spans,
+        )
+    )
+    return trial

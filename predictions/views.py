@@ -1,0 +1,85 @@
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import Count, Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from corpora.text import segments
+from predictions import reading, runs, trials
+from predictions.forms import RunForm, TrialForm
+from predictions.standing import runs_of, standings
+from studies.access import SEES_RESULTS, study_page
+from studies.forms import posted, refusals_on
+from studies.models import Membership, Role
+
+PAIRS_A_PAGE = 20
+RUNS_A_PAGE = 20
+
+
+@study_page(*SEES_RESULTS, post=[Role.ADMIN])
+def run_list(request: HttpRequest, member: Membership) -> HttpResponse:
+    initial = {"sentence_set": request.GET.get("set")}
+    form = RunForm(member.study, initial=initial, **posted(request, "start"))
+    if form.is_valid():
+        with refusals_on(form):
+            sentence_set = member.study.sets.get(pk=form.cleaned_data.pop("sentence_set"))
+            run = runs.start_run(sentence_set, **form.cleaned_data)
+            return redirect("predictions:run", member.study_id, run.pk)
+    page = Paginator(runs_of(member.study), RUNS_A_PAGE).get_page(request.GET.get("page"))
+    context = {"form": form, "page": page, "standings": standings(page)}
+    return render(request, "predictions/runs.html", context)
+
+
+@study_page(*SEES_RESULTS)
+def one_run(request: HttpRequest, member: Membership, pk: int) -> HttpResponse:
+    run = get_object_or_404(runs_of(member.study), pk=pk)
+    pairs = run.sentence_set.pairs.filter(retired_at=None, sentence_set__is_ready=True)
+    page = Paginator(pairs.order_by("position"), PAIRS_A_PAGE).get_page(request.GET.get("page"))
+    context = {
+        "run": run,
+        "standing": standings([run])[0],
+        "totals": run.predictions.filter(target__retired_at=None).aggregate(
+            hits=Count("hit_rank"), windowed=Count("pk", filter=Q(is_windowed=True))
+        ),
+        "page": page,
+        "pairs": reading.side_by_side(run, list(page)),
+        "legend": reading.legend(surprisal=run.surprisal),
+        "form": TrialForm(member.study, initial={"model_name": run.model, "mode": run.mode}),
+    }
+    return render(request, "predictions/run.html", context)
+
+
+@study_page(Role.ADMIN)
+@require_POST
+def resume_run(request: HttpRequest, member: Membership, pk: int) -> HttpResponse:
+    runs.resume(get_object_or_404(runs_of(member.study), pk=pk))
+    return redirect("predictions:run", member.study_id, pk)
+
+
+@study_page(Role.ADMIN)
+@require_POST
+def delete_run(request: HttpRequest, member: Membership, pk: int) -> HttpResponse:
+    run = get_object_or_404(runs_of(member.study), pk=pk)
+    runs.delete_run(run)
+    messages.success(request, f"The run of {run.label} was deleted. Judgements are kept.")
+    return redirect("predictions:runs", member.study_id)
+
+
+@study_page(*SEES_RESULTS)
+def try_sentence(request: HttpRequest, member: Membership, pk: int | None = None) -> HttpResponse:
+    trial = None if pk is None else get_object_or_404(member.trials, pk=pk)
+    initial = trial and {"text": trial.text, "model_name": trial.model, "mode": trial.mode}
+    form = TrialForm(member.study, initial=initial, **posted(request, "try"))
+    if form.is_valid():
+        with refusals_on(form):
+            trial = trials.try_sentence(member, **form.cleaned_data)
+            return redirect("predictions:trial", member.study_id, trial.pk)
+    context = {
+        "form": form,
+        "trial": trial,
+        "parts": trial and segments(trial.text, reading.trial_words(trial)),
+        "legend": reading.legend(surprisal=True),
+        "earlier": member.trials.exclude(pk=pk).order_by("-pk"),
+    }
+    return render(request, "predictions/trial.html", context)
