@@ -8,6 +8,9 @@ from config import environment
 
 django_stubs_ext.monkeypatch()
 
+# torch's idle threads would spin for milliseconds, and starve the other workers of their cores.
+os.environ.setdefault("GOMP_SPINCOUNT", "3000")
+
 HOME = environment.home()
 DOWNLOADS = environment.downloads(HOME)
 WORDNETS = DOWNLOADS / "wordnets"
