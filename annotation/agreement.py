@@ -6,7 +6,6 @@ from typing import Any
 
 from django.db.models import Count, F, OuterRef, Q, QuerySet, Subquery
 
-from annotation import jackknife
 from annotation.models import Judgement, LeftOut, Plan, Purpose, Ruling, Suggestion
 from studies.models import Study
 
@@ -87,13 +86,13 @@ def _counted(study: Study) -> QuerySet[Judgement]:
 
 
 def _agreement(rows: list[tuple[Any, ...]]) -> dict[str, Any]:
-    from annotation import reliability
+    from annotation import jackknife, reliability
 
     units: dict[tuple[float, int, str], dict[int, int]] = defaultdict(dict)
     for draw, target_id, word, person, step in rows:
         units[draw, target_id, word][person] = step
     draws = sorted({draw for (draw, _, _), steps in units.items() if len(steps) > 1})
-    groups = {draw: jackknife.group(place) for place, draw in enumerate(draws)}
+    groups = dict(zip(draws, jackknife.Clusters(range(len(draws))).group, strict=True))
     ratings = reliability.Ratings(
         (groups[key[0]], steps) for key, steps in sorted(units.items()) if key[0] in groups
     )

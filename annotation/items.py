@@ -59,7 +59,6 @@ def sync(study: Study, target_ids: Collection[int]) -> list[tuple[Item, Tally]]:
     needed = spellings(target_ids)
     ruled = steps(Ruling.objects.filter(target__in=target_ids))
     known = {item.target_id: item for item in Item.objects.filter(target__in=target_ids)}
-    usual, sampled, percent = _quotas(study.pk)
     targets = Target.objects.filter(pk__in={*needed, *known}).values_list(
         "pk", "word", "variant__pair__draw", "retired_at", "sentence_set__archived_at"
     )
@@ -79,9 +78,12 @@ def sync(study: Study, target_ids: Collection[int]) -> list[tuple[Item, Tally]]:
         else:
             # By spelling, so that twins are in the sample together or not at all.
             lot = seeded(study, "sample", draw, fold(word)).randrange(100)
-            wanted = sampled if lot < percent else usual
-            new.append(Item(study=study, target_id=target_id, lot=lot, wanted=wanted, **facts))
-    Item.objects.bulk_create(new)
+            new.append(Item(study=study, target_id=target_id, lot=lot, **facts))
+    if new:
+        usual, sampled, percent = _quotas(study.pk)
+        for item in new:
+            item.wanted = sampled if item.lot < percent else usual
+        Item.objects.bulk_create(new)
     return recount(list(known.values()))
 
 

@@ -13,7 +13,6 @@ from annotation.scale import Step
 
 Table = NDArray[np.float64]
 STEPS = np.arange(len(Step))
-FEWEST_GROUPS = 3
 
 
 @dataclass(frozen=True)
@@ -78,10 +77,11 @@ def estimate(statistic: Callable[[Table], float | None], groups: Mapping[int, Ta
     # Rounded, since what is left of a subtraction must be 0 where it is none.
     replicates = [statistic((total - table).round(9)) for table in groups.values()]
     defined = [replicate for replicate in replicates if replicate is not None]
-    if len(groups) < FEWEST_GROUPS or len(defined) < len(groups):
+    if len(groups) < jackknife.FEWEST_PAIRS or len(defined) < len(groups):
         return Estimate(value, reason="too few sentence pairs have varied judgements")
-    low, high = jackknife.interval(value, defined)
-    return Estimate(value, max(low, -1.0), min(high, 1.0))
+    [error] = jackknife.Clusters(range(len(groups))).error(np.array([[value, *defined]]))
+    margin = float(jackknife.margin(error, len(groups) - 1))
+    return Estimate(value, max(value - margin, -1.0), min(value + margin, 1.0))
 
 
 def _alpha(coincidences: Table, distances: Table) -> float | None:

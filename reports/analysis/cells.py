@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 import pandas as pd
 
+from annotation.jackknife import Clusters
 from reports.statistics import means
 from reports.statistics.estimates import holm
-from reports.statistics.jackknife import Clusters
 from reports.terms import ALL, OUTCOMES
 
 BY_DOMAIN_AND_VARIANT = ((), ("variant",), ("domain",), ("domain", "variant"))

@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
+from annotation.jackknife import Clusters
 from reports.analysis.cells import averages, family
 from reports.analysis.sample import Sample
-from reports.statistics.jackknife import Clusters
 from reports.statistics.regression import regress
 from reports.terms import ALL, NON_CANONICAL
 

@@ -10,8 +10,8 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from annotation.jackknife import Clusters, Floats, Integers
 from reports.statistics.estimates import TINY, estimates
-from reports.statistics.jackknife import Clusters, Floats, Integers
 
 FEWEST_POINTS = 3
 

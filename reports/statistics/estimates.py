@@ -5,7 +5,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy import special
 
-from reports.statistics.jackknife import FEWEST_PAIRS, Clusters, Floats, margin
+from annotation.jackknife import FEWEST_PAIRS, Clusters, Floats, margin
 
 # Below this, a spread is rounding error.
 TINY = 1e-10

@@ -1,8 +1,8 @@
 import numpy as np
 import pandas as pd
 
+from annotation.jackknife import Clusters, Floats
 from reports.statistics.estimates import TINY, jackknifed
-from reports.statistics.jackknife import Clusters, Floats
 
 
 @np.errstate(invalid="ignore", divide="ignore")

@@ -2,10 +2,9 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy import stats
 from statsmodels.stats.inter_rater import cohens_kappa
 
-from annotation import agreement, jackknife, planning
+from annotation import agreement, planning
 from annotation.models import Suggestion
 from annotation.reliability import Ratings, estimate, nominal_alpha, ordinal_alpha, weighted_kappa
 from corpora.models import Target
@@ -51,13 +50,6 @@ def test_kappa_matches_statsmodels(steps):
     table = np.eye(10)
     np.add.at(table, tuple(zip(*steps, strict=True)), 1)
     assert weighted_kappa(table) == pytest.approx(cohens_kappa(table, wt="linear").kappa)
-
-
-def test_the_jackknife_of_a_mean_is_students_interval():
-    sample = np.array([1.0, 4, 2, 8, 5, 7])
-    replicates = [np.delete(sample, n).mean() for n in range(len(sample))]
-    expected = stats.ttest_1samp(sample, 0).confidence_interval()
-    assert jackknife.interval(sample.mean(), replicates) == pytest.approx(tuple(expected))
 
 
 def test_intervals_cover_about_95_percent_when_pairs_differ_in_difficulty():

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from annotation.jackknife import Clusters
 from reports.statistics import means
 from reports.statistics.correlation import METHODS, Scatter
-from reports.statistics.jackknife import Clusters
 from reports.statistics.regression import regress
 
 STUDIES = {7: 1500, 11: 1000, 200: 300}

@@ -11,10 +11,10 @@ from statsmodels.stats.meta_analysis import combine_effects
 from statsmodels.stats.multitest import multipletests
 from statsmodels.stats.oneway import anova_oneway
 
+from annotation.jackknife import MOST_GROUPS, Clusters
 from reports.statistics import means
 from reports.statistics.correlation import Scatter
 from reports.statistics.estimates import holm, welch
-from reports.statistics.jackknife import MOST_GROUPS, Clusters
 from reports.statistics.regression import regress
 
 SCIPY = {"pearson": stats.pearsonr, "spearman": stats.spearmanr, "kendall": stats.kendalltau}
