@@ -23,6 +23,7 @@ MOST_BYTES = 50 * MB
 MOST_UNPACKED = 400 * MB
 MOST_COLUMNS = 200
 HEAD_ROWS = 40
+LABEL = re.compile(r"([^\W\d][\w()/#-]*( [\w()/#-]+)?)?")
 GZIP, ZIP = b"\x1f\x8b", b"PK\x03\x04"
 DAMAGED = (OSError, EOFError, zlib.error, zipfile.BadZipFile, CalamineError)
 
@@ -90,7 +91,7 @@ def heading(cell: str) -> str:
 def read_table(data: bytes, headings: Collection[str], separators: str = "\t;,|") -> Table:
     """The header is the early row with most of `headings`, each as `heading` gives it.
 
-    If no row has one, the columns are `Column 1` and so on, and the header, if any, is a row.
+    Failing that it is a first row of short labels, or else the columns are `Column 1` and so on.
     """
     content = unpack(data)
     if data.startswith(ZIP):
@@ -178,10 +179,15 @@ def _table(rows: Iterator[Row], headings: Collection[str]) -> Table:
     if not head:
         raise Refusal("The file is empty.")
     known, at = _header(head, headings)
-    names = head[at][1] if known else [""] * max(len(cells) for _, cells in head)
+    width = max(len(cells) for _, cells in head)
+    if not known:
+        # A header in other words fills its row, with no sentence and no number.
+        at = next(index for index, (_, cells) in enumerate(head) if len(cells) == width)
+        known = width > 1 and len(head) > at + 1 and all(map(LABEL.fullmatch, head[at][1]))
+    names = head[at][1] if known else [""] * width
     body = chain(head[at + 1 :] if known else head, rows)
     padded = ((number, cells + [""] * (len(names) - len(cells))) for number, cells in body)
-    return Table(column_names(names), padded, head[:at])
+    return Table(column_names(names), padded, head[:at] if known else ())
 
 
 def column_names(header: Sequence[str]) -> list[str]:

@@ -1,12 +1,16 @@
 import csv
 import io
 import re
+from pathlib import Path
 
-from corpora import alignment, importing
+from django.core.files.base import ContentFile
+
+from corpora import alignment, importing, uploads
 from corpora.drafts import ORDERS, Draft, Sentence, Word
 from corpora.files import exported
 from studies import jobs
 
+PAPER = Path(__file__).parents[2] / "workflows/starter/pairs.csv"
 PAIRS = [
     ("poetry", "Dorme il gatto nero.", "Il gatto nero dorme."),
     ("newswire", "La riforma approva il governo.", "Il governo approva la riforma."),
@@ -49,3 +53,27 @@ def ready_set(study, pairs=PAIRS, name="Pairs"):
     jobs.drain([jobs.Queue.GENERAL])
     sentence_set.refresh_from_db()
     return sentence_set
+
+
+def preview(study, data, name="pairs.csv", **settings):
+    upload = uploads.start(study, ContentFile(data, name), **settings)
+    jobs.drain([jobs.Queue.GENERAL])
+    upload.refresh_from_db()
+    return upload
+
+
+def imported(upload):
+    sentence_set = importing.confirm(upload)
+    jobs.drain([jobs.Queue.GENERAL])
+    assert jobs.status(sentence_set.work).is_done, jobs.status(sentence_set.work)
+    sentence_set.refresh_from_db()
+    return sentence_set
+
+
+def targets(sentence_set, order="canonical"):
+    current = sentence_set.targets.current().filter(variant__order=order)
+    return list(current.order_by("variant__pair__position", "start"))
+
+
+def words(sentence_set, order="canonical"):
+    return [target.word for target in targets(sentence_set, order)]
