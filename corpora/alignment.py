@@ -52,7 +52,13 @@ def same_spellings(a: Sequence[str], b: Sequence[str]) -> dict[int, int]:
     """Longer shared phrases go first, so a repeated word follows the phrase that it moved with."""
     links: dict[int, int] = {}
     taken = set()
-    for length, i, j in sorted(_shared_phrases(a, b), key=lambda p: (-p[0], abs(p[1] - p[2]))):
+
+    def precedence(phrase: tuple[int, int, int]) -> tuple[int, int, int]:
+        # One that ends in a short word has probably taken the next phrase's article.
+        length, i, j = phrase
+        return -length, -len(a[i + length - 1]), abs(i - j)
+
+    for length, i, j in sorted(_shared_phrases(a, b), key=precedence):
         for step in range(length):
             if i + step not in links and j + step not in taken:
                 links[i + step] = j + step

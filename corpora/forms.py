@@ -50,7 +50,8 @@ class PreviewForm(forms.Form):
     order = forms.ChoiceField(
         label="Variant, where none is given",
         required=False,
-        choices=[("", "Non-canonical if it names a structure"), *Order.choices],
+        choices=[("", "By its structure"), *Order.choices],
+        help_text="A sentence that names a structure is non-canonical.",
     )
     close_up = forms.BooleanField(label="Close up spaces around punctuation", required=False)
 

@@ -8,6 +8,7 @@ from uuid import uuid4
 
 from django.core.files.base import ContentFile, File
 from django.db import transaction
+from django.utils.text import get_text_list
 
 from corpora import bands, refreshing
 from corpora.counts import banding_of
@@ -41,7 +42,9 @@ def describe(study: Study) -> str:
             source += f"The list is partial: a form that it lacks is counted by {estimate}, "
             source += "scaled to that size."
         if classes:
-            source += f" So are all {', '.join(classes)}, since the list does not cover them."
+            source += (
+                f" So are all {get_text_list(classes, 'and')}, since the list does not cover them."
+            )
     high, low, very_low = (f"{count:,}" for count in scaled_cutoffs(banding))
     return (
         f"{source} The bands are high (°) from {high}, low (*) from {low}, very low (**) from "

@@ -49,6 +49,8 @@ def confirm(upload: Upload, **naming: str) -> SentenceSet:
         raise Refusal("\n".join(preview.problems) or "The set already has all of this file.")
     if into := upload.sentence_set:
         storing.require_idle(into)
+        if not jobs.status(into.work).is_done:
+            raise Conflict("The set's new categories are not applied yet. Let that end first.")
         if into.version != upload.set_version:
             raise Conflict("The set has changed since this preview. Read the file again.")
     elif upload.study.uploads.filter(state=Upload.State.IMPORTING, digest=upload.digest).exists():
@@ -58,7 +60,6 @@ def confirm(upload: Upload, **naming: str) -> SentenceSet:
     jobs.forget(upload.work)
     upload.state = Upload.State.IMPORTING
     upload.save()
-    jobs.forget(into.work)
     total = preview.to_store
     jobs.enqueue(
         *(

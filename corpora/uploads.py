@@ -58,7 +58,7 @@ def start_edit(pair: Pair, row: dict[str, Any]) -> Upload:
     roles = {role: f"edited {role}" for role in row}
     content = json.dumps([{roles[role]: value for role, value in row.items()} | pair.extra])
     into = pair.sentence_set
-    file = ContentFile(content.encode(), "Edited pair")
+    file = ContentFile(content.encode(), Upload.EDIT)
     return start(into.study, file, name=into.name, sentence_set=into, roles=roles)
 
 

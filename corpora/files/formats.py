@@ -33,7 +33,7 @@ def read_any(name: str, data: bytes) -> tuple[str, Table]:
     if suffix in (".csv", ".tsv", ".tab") or _is_table(text):
         return "Table", tables.read_delimited(text, HEADINGS)
     rows = [(n, [line]) for n, line in enumerate(tables.lines(text), 1) if line.strip()]
-    if rows and tables.heading(rows[0][1][0]) in HEADINGS:
+    if rows and rows[0][1][0].strip().lower() in HEADERS["text"]:
         del rows[0]
     return "Plain text", Table(["text"], iter(rows))
 

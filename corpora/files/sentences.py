@@ -62,13 +62,14 @@ def read(name: str, data: bytes, options: Options) -> Reading:
         reading.problems.append(problem)
     else:
         PairReader(reading, table.columns, options).read(chain(head, table.rows))
-        reading.notes = list(_notes(reading, table, options))
+        reading.notes += _notes(reading, table, options)
     return reading
 
 
 def _roles(columns: list[str], head: list[Row], chosen: dict[str, str]) -> dict[str, str]:
     guessed = guess_roles(columns, head)
-    unclaimed = {role: column for role, column in guessed.items() if column not in chosen.values()}
+    taken = {*chosen.values(), conllu.TOKENS}
+    unclaimed = {role: column for role, column in guessed.items() if column not in taken}
     return {role: column for role, column in (unclaimed | chosen).items() if column}
 
 
@@ -133,6 +134,10 @@ class PairReader:
                 break
             if len(self.pairs) > MOST_PAIRS:
                 raise Refusal(f"The file has over {MOST_PAIRS:,} pairs, the limit. Split it.")
+        without = sum(not draft.domain for _, draft in self.pairs.values())
+        if without and "domain" in self.roles:
+            note = f"Pairs with no domain are put in “{self.options.domain}”: {without:,}."
+            self.reading.notes.append(note)
         for number, draft in self.pairs.values():
             draft.domain = draft.domain or self.options.domain
             self.reading.drafts.append(draft)
@@ -147,7 +152,7 @@ class PairReader:
             )
         row = dict(zip(self.columns, cells, strict=False))
         given = {role: row[column] for role, column in self.roles.items()}
-        if all(heading(given[role]) == heading(self.roles[role]) for role in given) and given:
+        if given == self.roles and given:
             return  # The header again, as where two files were joined.
         names = given.get("structures", "").replace(";", "|").split("|")
         structures = list(dict.fromkeys(_label(name, "structure") for name in names if tidy(name)))

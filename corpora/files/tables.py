@@ -7,12 +7,19 @@ import re
 import zipfile
 import zlib
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain, islice
 from typing import Any
 
 import charset_normalizer
-from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CalamineWorkbook,
+    MergedCellsNotSupported,
+    SheetVisibleEnum,
+)
 
 from corpora.files.writing import unguard
 from corpora.text import compose, tidy
@@ -22,6 +29,7 @@ MB = 1_000_000
 MOST_BYTES = 50 * MB
 MOST_UNPACKED = 400 * MB
 MOST_COLUMNS = 200
+MOST_CELLS = 20_000_000
 HEAD_ROWS = 40
 LABEL = re.compile(r"([^\W\d][\w()/#-]*( [\w()/#-]+)?)?")
 GZIP, ZIP = b"\x1f\x8b", b"PK\x03\x04"
@@ -103,7 +111,7 @@ def read_workbook(data: bytes, headings: Collection[str]) -> Table:
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheets = {
-            sheet.name: book.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)
+            sheet.name: _cells(book.get_sheet_by_name(sheet.name, load_merged_cells=True))
             for sheet in book.sheets_metadata
             if sheet.visible == SheetVisibleEnum.Visible
         }
@@ -120,6 +128,18 @@ def read_workbook(data: bytes, headings: Collection[str]) -> Table:
     table = _table(rows(best), headings)
     table.other_sheets = [name for name in names if name != best]
     return table
+
+
+def _cells(sheet: CalamineSheet) -> list[list[Any]]:
+    """A cell that is merged down several rows, such as their domain, counts in each."""
+    if sheet.end and (sheet.end[0] + 1) * (sheet.end[1] + 1) > MOST_CELLS:
+        raise Refusal(f"The sheet “{sheet.name}” spans over {MOST_CELLS:,} cells, the limit.")
+    rows = sheet.to_python(skip_empty_area=False)
+    with suppress(MergedCellsNotSupported):
+        for (top, left), (bottom, _) in sheet.merged_cell_ranges:
+            for row in rows[top + 1 : bottom + 1]:
+                row[left : left + 1] = rows[top][left : left + 1]
+    return rows
 
 
 def read_delimited(text: str, headings: Collection[str], separators: str = "\t;,|") -> Table:
@@ -167,9 +187,9 @@ def _filled(rows: Iterable[list[str]]) -> Iterator[Row]:
 def _header(head: list[Row], headings: Collection[str]) -> tuple[int, int]:
     """How many headings the likeliest header has, and its index."""
     known = [sum(heading(cell) in headings for cell in cells) for _, cells in head]
-    # One such word beside a number is data, like `parola 5000` in a frequency list.
+    # One such word beside a number or in a sentence is data: `parola 5000`, or `No.`
     for index, (_, cells) in enumerate(head):
-        if known[index] == 1 and any(cell.isdecimal() for cell in cells):
+        if known[index] == 1 and any(c.isdecimal() or c.endswith((*".!?…",)) for c in cells):
             known[index] = 0
     return (max(known), known.index(max(known))) if known else (0, 0)
 

@@ -53,6 +53,8 @@ class Upload(models.Model):
         IMPORTING = "importing"
         DISCARDING = "discarding"
 
+    # The file name of an edit made in the browser.
+    EDIT = "Edited pair"
     UNDER_WAY = (State.IMPORTING, State.DISCARDING)
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="uploads")

@@ -4,6 +4,7 @@ from django.shortcuts import redirect, render
 from corpora import bands, frequency
 from corpora.counts import banding_of
 from corpora.forms import CutoffForm, ListForm
+from studies import jobs
 from studies.access import SEES_RESULTS, study_page
 from studies.forms import posted, refusals_on
 from studies.models import Membership, Role
@@ -28,7 +29,7 @@ def frequency_bands(request: HttpRequest, member: Membership) -> HttpResponse:
         "banding": banding,
         "description": frequency.describe(study),
         "reading": frequency.reading_work(study),
-        "applying": banding.work,
+        "applying": jobs.status(banding.work),
         "list_form": list_form,
         "cutoff_form": cutoff_form,
     }

@@ -19,6 +19,8 @@ def preview(request: HttpRequest, member: Membership, pk: int) -> HttpResponse:
     upload = get_object_or_404(member.study.uploads, pk=pk)
     if posted(request, "discard"):
         importing.discard(upload)
+        if upload.sentence_set and upload.sentence_set.is_ready:
+            return redirect("corpora:set", member.study_id, upload.sentence_set_id)
         return redirect("corpora:sets", member.study_id)
     if upload.state in Upload.UNDER_WAY:
         return redirect("corpora:set", member.study_id, upload.sentence_set_id)
@@ -29,6 +31,7 @@ def preview(request: HttpRequest, member: Membership, pk: int) -> HttpResponse:
     page = Paginator(browsing.pending(upload), PAGE).get_page(request.GET.get("page"))
     context = {
         "upload": upload,
+        "is_edit": upload.file_name == Upload.EDIT,
         "report": upload.report,
         "form": form,
         "page": page,

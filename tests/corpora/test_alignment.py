@@ -13,10 +13,13 @@ from tests.corpora import factories
 def test_the_paper_s_pairs(study):
     paper = importing.import_file(study, "Paper", "pairs.csv", factories.PAPER.read_bytes())
     jobs.drain()
+    paper.refresh_from_db()
     pairs = browsing.show(study, list(browsing.search(paper)))
     words = [(p.code, word) for p in pairs for variant in p.variants for word in variant.words]
     assert len(pairs) == 18
-    assert [(code, w.word, w.twin_word) for code, w in words if fold(w.word) != fold(w.twin_word)] == [
+    assert [
+        (code, w.word, w.twin_word) for code, w in words if fold(w.word) != fold(w.twin_word)
+    ] == [
         ("7.B", "è", ""),
         ("8.B", "l'", ""),
         ("8.B", "riservata", "riservato"),

@@ -26,8 +26,13 @@ def test_from_upload_to_export(api):
     here = f"uploads/{upload['id']}/"
     assert "not clear" in api("post", here + "import/", status=400)["detail"]
     api("patch", here, {"roles": {"colour": "A"}}, 400)
-    assert api("patch", here, {"roles": {"non_canonical": "A", "canonical": "B"}})["preview"]["can_import"]
-    assert api("get", here + "pairs/")["results"][0]["after"]["texts"]["canonical"] == "Il gatto dorme."
+    assert api("patch", here, {"roles": {"non_canonical": "A", "canonical": "B"}})["preview"][
+        "can_import"
+    ]
+    assert (
+        api("get", here + "pairs/")["results"][0]["after"]["texts"]["canonical"]
+        == "Il gatto dorme."
+    )
     here = f"sets/{api('post', here + 'import/', status=202)['id']}/"
     jobs.drain()
     assert api("get", "sets/")["results"][0]["target_count"] == 4
@@ -83,7 +88,11 @@ def test_bands(api, pairs):
 def test_another_study_s_sentences_are_out_of_reach(api):
     other = ready_set(people.study())
     upload = preview(other.study, b"Piove.", "a.txt")
-    for path in (f"sets/{other.pk}/export/", f"pairs/{other.pairs.first().pk}/", f"uploads/{upload.pk}/"):
+    for path in (
+        f"sets/{other.pk}/export/",
+        f"pairs/{other.pairs.first().pk}/",
+        f"uploads/{upload.pk}/",
+    ):
         api("get", path, status=404)
     api("post", "uploads/", {"text": "Piove.", "sentence_set": other.pk}, 404)
     assert api("post", "uploads/", {"text": PAIRS[0][1]}, 201)["sentence_set"] is None
@@ -95,8 +104,15 @@ def test_queries_do_not_grow_with_the_data(client_of, admin, study):
     def queries(size):
         rows = [("poetry", f"Dorme il gatto{size}x{n}.", "Il gatto dorme.") for n in range(size)]
         made = ready_set(study, rows)
-        upload = preview(study, tagged_file([("news", *row[1:]) for row in rows]), sentence_set=made)
-        pages = ["sets/", f"sets/{made.pk}/", f"pairs/{made.pairs.first().pk}/", f"uploads/{upload.pk}/"]
+        upload = preview(
+            study, tagged_file([("news", *row[1:]) for row in rows]), sentence_set=made
+        )
+        pages = [
+            "sets/",
+            f"sets/{made.pk}/",
+            f"pairs/{made.pairs.first().pk}/",
+            f"uploads/{upload.pk}/",
+        ]
         apis = ["sets/", "uploads/", f"sets/{made.pk}/pairs/", f"uploads/{upload.pk}/pairs/"]
         with CaptureQueriesContext(connection) as captured:
             for root, paths in (("", pages), ("/api", apis)):

@@ -3,7 +3,9 @@ from benchmarks.installation import Installation
 
 def test_it_prints_what_would_be_stored_and_needs_no_database(tmp_path):
     file = tmp_path / "frasi.csv"
-    file.write_bytes("Titolo\nN;Dominio;Canonica;Non canonica\n007;poesia;Sì, è;È, sì".encode("cp1252"))
+    file.write_bytes(
+        "Titolo\nN;Dominio;Canonica;Non canonica\n007;poesia;Sì, è;È, sì".encode("cp1252")
+    )
     installation = Installation(tmp_path / "home")
     assert installation.command("sentences", file).stdout.splitlines() == [
         "id,domain,variant,text",

@@ -63,8 +63,16 @@ def test_a_comment_can_be_the_domain():
 
 
 def test_an_english_possessive_is_no_part_of_its_noun():
-    lines = [token("1-2", "Ann's"), token("1", "Ann", "Ann", "PROPN"), token("2", "'s", "'s", "PART")]
-    lines += [token("3-4", "don't"), token("3", "do", "do", "VERB"), token("4", "n't", "not", "PART")]
+    lines = [
+        token("1-2", "Ann's"),
+        token("1", "Ann", "Ann", "PROPN"),
+        token("2", "'s", "'s", "PART"),
+    ]
+    lines += [
+        token("3-4", "don't"),
+        token("3", "do", "do", "VERB"),
+        token("4", "n't", "not", "PART"),
+    ]
     sentence = read("\n".join(lines), "a.conllu").drafts[0].sentences["canonical"]
     assert [sentence.form(word) for word in sentence.words] == ["Ann", "'s", "don't"]
 

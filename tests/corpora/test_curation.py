@@ -72,7 +72,12 @@ def test_an_edit_keeps_the_choices_corrections_and_extra_columns(study):
     edited = imported(preview(study, as_csv(rows)))
     change(edited, "Il", masked=True)
     change(edited, "gatto", lemma="micio")
-    row = {"non_canonical": "", "canonical": "Ora il gatto dorme.", "domain": "b", "structures": "s"}
+    row = {
+        "non_canonical": "",
+        "canonical": "Ora il gatto dorme.",
+        "domain": "b",
+        "structures": "s",
+    }
     imported(uploads.start_edit(edited.pairs.get(), row))
     assert [(t.word, t.lemma) for t in targets(edited)][1:3] == [("il", "il"), ("gatto", "micio")]
     pair = edited.pairs.get()

@@ -15,7 +15,9 @@ from tests.corpora.factories import imported, preview, ready_set, targets
 
 def use_list(study, *texts, corpus_size=ITWAC_TOKENS, is_complete=False):
     files = [ContentFile(text.encode(), "counts.csv") for text in texts]
-    frequency.upload_list(study, files, name="Ours", corpus_size=corpus_size, is_complete=is_complete)
+    frequency.upload_list(
+        study, files, name="Ours", corpus_size=corpus_size, is_complete=is_complete
+    )
     jobs.drain()
     return jobs.status(frequency.reading_work(study))
 
@@ -26,7 +28,14 @@ def banded(sentence_set):
 
 @pytest.mark.parametrize(
     ("count", "band"),
-    [(10_000, "high"), (9_999, "low"), (1_377, "low"), (1_376, "very_low"), (4, "very_low"), (3, "rare")],
+    [
+        (10_000, "high"),
+        (9_999, "low"),
+        (1_377, "low"),
+        (1_376, "very_low"),
+        (4, "very_low"),
+        (3, "rare"),
+    ],
 )
 def test_the_paper_s_cutoffs(count, band):
     assert bands.band(count, bands.CUTOFFS, ITWAC_TOKENS) == band
@@ -66,7 +75,7 @@ def test_a_packed_list_finds_its_forms_and_no_other(counts):
 
 
 def test_with_no_list_bands_are_from_wordfreq(study):
-    found = banded(ready_set(study, [("a", None, "Casa tenerezza sognatrici oblioso")]))
+    found = banded(ready_set(study, [("a", None, "Casa conversare sognatrici oblioso")]))
     assert [band for band, _ in found.values()] == ["high", "low", "very_low", "rare"]
     assert "wordfreq" in frequency.describe(study)
 
@@ -88,7 +97,11 @@ def test_a_word_that_a_list_lacks_is_rare_only_if_the_list_is_complete(study, pa
 
 def test_cutoffs_scale_with_the_corpus_and_can_be_edited(study, pairs):
     use_list(study, "gatto,100\nnero,99\n", corpus_size=ITWAC_TOKENS // 100)
-    assert [banded(pairs)[word][0] for word in ("gatto", "nero", "governo")] == ["high", "low", "high"]
+    assert [banded(pairs)[word][0] for word in ("gatto", "nero", "governo")] == [
+        "high",
+        "low",
+        "high",
+    ]
     frequency.set_cutoffs(study, 20_000, 10_000, 4)
     assert "Not every word" in frequency.describe(study)
     jobs.drain()

@@ -3,7 +3,16 @@ from django.conf import settings
 from django.core.files.storage import default_storage
 
 from annotation.models import Judgement
-from corpora import browsing, comparison, curation, exporting, importing, pipelines, planning, storing
+from corpora import (
+    browsing,
+    comparison,
+    curation,
+    exporting,
+    importing,
+    pipelines,
+    planning,
+    storing,
+)
 from corpora.models import Pair, PendingPair, SentenceSet, Target, Upload
 from corpora.signals import targets_changed
 from studies import jobs

@@ -18,7 +18,7 @@ def test_an_admin_pastes_maps_imports_and_filters(page_of, admin, study):
     expect(page.get_by_role("alert")).to_contain_text("not clear which column")
     page.get_by_label("Non-canonical sentence").select_option("A")
     page.get_by_label("Canonical sentence", exact=True).select_option("B")
-    press(page, "Read the file again")
+    press(page, "Use these columns")
     expect(page.locator("tbody")).to_contain_text("<b>Sì</b>")
     page.get_by_label("[Square brackets]").select_option("only")
     press(page, "Import")
@@ -60,7 +60,7 @@ def test_an_admin_curates_a_graded_pair(page_of, admin, graded):
     press(page, "Preview the edit")
     expect(page.locator("ins")).to_have_text("cane")
     expect(page.locator(".notice.warning")).to_contain_text("2 judgements")
-    press(page, "Import")
+    press(page, "Make the edit")
     expect(page.locator("progress")).to_be_visible()
     jobs.drain([jobs.Queue.GENERAL])
     assert words(graded)[:4] == ["Il", "cane", "nero", "dorme"]

@@ -99,6 +99,15 @@ def test_the_sheet_with_sentences_is_found_and_its_numbers_are_plain():
     assert reading.notes == ["One sheet was read. These are left out: Sheet."]
 
 
+def test_a_merged_cell_counts_in_each_of_its_rows():
+    book = openpyxl.load_workbook(
+        io.BytesIO(as_xlsx([["domain", "text"], ["a", "Uno."], ["", "No."]]))
+    )
+    book["Pairs"].merge_cells("A2:A3")
+    book.save(out := io.BytesIO())
+    assert [draft.domain for draft in read(out.getvalue()).drafts] == ["a", "a"]
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_json_reads_the_same(encoding):
     first = dict(zip(HEADER, ROWS[0], strict=True))
@@ -153,7 +162,10 @@ def test_a_sentence_is_stored_on_one_line_with_nothing_invisible():
 def test_a_lone_sentence_is_non_canonical_if_it_names_a_structure():
     data = "text,struttura\nUno.,fronting; inversion\nDue.,\n"
     first, second = read(data).drafts
-    assert (list(first.sentences), first.structures) == (["non_canonical"], ["fronting", "inversion"])
+    assert (list(first.sentences), first.structures) == (
+        ["non_canonical"],
+        ["fronting", "inversion"],
+    )
     assert list(second.sentences) == ["canonical"]
     assert list(read(data, order="canonical").drafts[0].sentences) == ["canonical"]
 
