@@ -7,7 +7,6 @@ import re
 import zipfile
 import zlib
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain, islice
 from typing import Any
@@ -15,7 +14,6 @@ from typing import Any
 import charset_normalizer
 from python_calamine import (
     CalamineError,
-    CalamineSheet,
     CalamineWorkbook,
     MergedCellsNotSupported,
     SheetVisibleEnum,
@@ -111,7 +109,7 @@ def read_workbook(data: bytes, headings: Collection[str]) -> Table:
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheets = {
-            sheet.name: _cells(book.get_sheet_by_name(sheet.name, load_merged_cells=True))
+            sheet.name: _cells(book, sheet.name)
             for sheet in book.sheets_metadata
             if sheet.visible == SheetVisibleEnum.Visible
         }
@@ -130,15 +128,19 @@ def read_workbook(data: bytes, headings: Collection[str]) -> Table:
     return table
 
 
-def _cells(sheet: CalamineSheet) -> list[list[Any]]:
+def _cells(book: CalamineWorkbook, name: str) -> list[list[Any]]:
     """A cell that is merged down several rows, such as their domain, counts in each."""
+    try:
+        sheet = book.get_sheet_by_name(name, load_merged_cells=True)
+        merged = sheet.merged_cell_ranges
+    except MergedCellsNotSupported:
+        sheet, merged = book.get_sheet_by_name(name, load_merged_cells=False), []
     if sheet.end and (sheet.end[0] + 1) * (sheet.end[1] + 1) > MOST_CELLS:
         raise Refusal(f"The sheet “{sheet.name}” spans over {MOST_CELLS:,} cells, the limit.")
     rows = sheet.to_python(skip_empty_area=False)
-    with suppress(MergedCellsNotSupported):
-        for (top, left), (bottom, _) in sheet.merged_cell_ranges:
-            for row in rows[top + 1 : bottom + 1]:
-                row[left : left + 1] = rows[top][left : left + 1]
+    for (top, left), (bottom, _) in merged:
+        for row in rows[top + 1 : bottom + 1]:
+            row[left : left + 1] = rows[top][left : left + 1]
     return rows
 
 

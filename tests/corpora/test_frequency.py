@@ -61,9 +61,9 @@ def test_a_list_reads_the_same_however_it_was_saved(text):
 def test_columns_can_be_given_by_name_or_number():
     data = b"a,b,c,d\ngatti,gatto,7,0.5\n"
     assert read_counts(data, "B", "c") == read_counts(data, "2", "3") == {"gatto": 7}
-    with pytest.raises(Refusal, match="Row 2: the count is “0.5”"):
+    with pytest.raises(Refusal, match=r"Row 2: the count is “0\.5”"):
         read_counts(data, "a", "d")
-    with pytest.raises(Refusal, match="no column “z”.*a, b, c, d"):
+    with pytest.raises(Refusal, match=r"no column “z”.*a, b, c, d"):
         read_counts(data, "a", "z")
 
 
