@@ -32,6 +32,7 @@ def best_lemma(form: str, tagged: str, category: str, language: str) -> str:
     lemma = tagged.partition(" ")[0] or form
     if category == "PROPN" or category not in CONTENT or not simplemma.is_known(form, language):
         return lemma
-    if lemma.lower() != form.lower() and simplemma.is_known(lemma, language):
-        return lemma
-    return simplemma.lemmatize(form.lower(), language)
+    looked_up = simplemma.lemmatize(form.lower(), language)
+    # spaCy leaves a rare verb as it is, and a clipped noun too: traditor for traditore.
+    gave_up = lemma.lower() == form.lower() and (category == "VERB" or looked_up[:-1] == lemma)
+    return looked_up if gave_up or not simplemma.is_known(lemma, language) else lemma

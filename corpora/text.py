@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 # Anything with `start` and `end` offsets.
 S = TypeVar("S", bound=Any)
 
-APOSTROPHES = str.maketrans("’‘ʼ`´′", "''''''")
+APOSTROPHES = re.compile("[’‘ʼ`´′]")
 # Control characters other than white space, soft hyphens, zero-width spaces and lone surrogates.
 INVISIBLE = re.compile(r"[\0-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\ufeff\ud800-\udfff]")
 # After a consonant an apostrophe elides; in `po' di` the space is real.
@@ -24,7 +24,7 @@ def compose(text: str) -> str:
 
 def straighten(text: str) -> str:
     """What taggers and models read: plain apostrophes, with every offset unchanged."""
-    return text.translate(APOSTROPHES)
+    return APOSTROPHES.sub("'", text)
 
 
 def fold(word: str) -> str:
