@@ -1,3 +1,5 @@
-from semantics.wordnets import add_upload, download
+"""Imported at start, for these modules' job handlers and signal receivers."""
 
-__all__ = ["add_upload", "download"]
+from semantics import library, measures, synonyms, wordnets
+
+__all__ = ["library", "measures", "synonyms", "wordnets"]

@@ -146,7 +146,7 @@ def upload(file: File) -> None:
         jobs.enqueue(add_upload.job(group=UPLOADS, study_id=None, stored=stored))
 
 
-@jobs.handler("semantics.add_wordnet")
+@jobs.handler("semantics.add_wordnet", jobs.Queue.LONG)
 def add_upload(attempt: jobs.Attempt, stored: str) -> None:
     attempt.progress(note="Reading the file")
     add_file(Path(default_storage.path(stored)))
@@ -154,10 +154,14 @@ def add_upload(attempt: jobs.Attempt, stored: str) -> None:
     default_storage.delete(stored)
 
 
-@jobs.handler("semantics.download_wordnet")
+@jobs.handler("semantics.download_wordnet", jobs.Queue.LONG)
 def download(attempt: jobs.Attempt, name: str) -> None:
+    attempt.progress(note=f"Downloading {name}")
+    fetch(name)
+
+
+def fetch(name: str) -> None:
     if name not in _installed_names():
-        attempt.progress(note=f"Downloading {name}")
         store().download(name, Language.values)
     if name not in _installed_names():
         raise Refusal(f"“{name}” is not a wordnet's full name, which is like “{ENGLISH}”.")

@@ -1,7 +1,7 @@
 """How two lemmas are related in a wordnet."""
 
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 
 import wn
@@ -34,6 +34,11 @@ class Wordnet:
         self.english = wn.Wordnet(english, expand="") if english else None
         self.synsets = lru_cache(50_000)(self._synsets)
         self.links = lru_cache(50_000)(self._links)
+        self.hypernyms = cache(self._hypernyms)
+
+    @cached_property
+    def lemmas(self) -> set[str]:
+        return {lemma.lower() for lemma in self.own.lemmas()}
 
     def relation(self, lemma: str, category: str, other: str, other_category: str) -> str:
         """What `other` is to `lemma`, in any of their senses: “synonym”, “hyponym”… or nothing."""
@@ -67,9 +72,16 @@ class Wordnet:
         return []
 
     def _links(self, synset: wn.Synset) -> list[tuple[str, wn.Synset]]:
-        return [link for twin in self.twins(synset) for link in _links(twin)]
+        return [link for twin in self._twins(synset) for link in _links(twin)]
 
-    def twins(self, synset: wn.Synset) -> list[wn.Synset]:
+    def _hypernyms(self, synset: wn.Synset) -> list[wn.Synset]:
+        return self._twins(synset)[-1].hypernyms()
+
+    def similar(self, synset: wn.Synset) -> list[wn.Synset]:
+        """What an adjective has in place of hypernyms."""
+        return self._twins(synset)[-1].get_related("similar") if synset.pos in "as" else []
+
+    def _twins(self, synset: wn.Synset) -> list[wn.Synset]:
         """The synset and, if it is in another language, its English counterpart."""
         counterparts = self.english.synsets(ili=synset.ili) if self.english and synset.ili else []
         return list(dict.fromkeys([synset, *counterparts]))

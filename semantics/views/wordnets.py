@@ -1,18 +1,10 @@
-from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from semantics import wordnets
+from semantics.forms import WordnetFileForm
 from studies import access
 from studies.forms import posted, refusals_on
-
-
-class WordnetFileForm(forms.Form):
-    file = forms.FileField(
-        label="WN-LMF file",
-        help_text="XML, plain or packed as .gz, .xz or .tar.xz, of up to "
-        f"{wordnets.LARGEST_UPLOAD // 10**6} MB.",
-    )
 
 
 @access.owner_page

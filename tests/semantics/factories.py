@@ -1,8 +1,13 @@
-"""Tiny wordnets. Only the English one has relations, as with the real pair."""
+"""Tiny wordnets, corpora and methods."""
 
-from semantics import wordnets
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from semantics import library, wordnets
+from semantics.library import Shelf
+from studies import jobs
 
 # A synset's English lemmas, its Italian ones, and its relations. Its name ends in its category.
+# Only the English wordnet has relations, as with the real pair.
 SYNSETS = {
     "entity-n": ("entity", "entità", ""),
     "animal-n": ("animal", "animale", "hypernym:entity-n"),
@@ -70,3 +75,48 @@ def add_wordnets(settings, folder, languages=("en", "it"), **options):
     for language in languages:
         (folder / "wordnet.xml").write_bytes(lmf(language, **options))
         wordnets.add_file(folder / "wordnet.xml")
+
+
+def conllu(*sentences):
+    """Each token is written lemma/CATEGORY/head/label."""
+
+    def line(number, token):
+        lemma, category, head, label = token.split("/")
+        return f"{number}\t{lemma}\t{lemma}\t{category}\t_\t_\t{head}\t{label}\t_\t_\n"
+
+    blocks = ("".join(line(*each) for each in enumerate(s.split(), 1)) for s in sentences)
+    return "".join(f"# sent_id = {n}\n{block}\n" for n, block in enumerate(blocks)).encode()
+
+
+def clauses(text):
+    """CoNLL-U for “subject verb object” clauses with commas between."""
+    triples = (clause.split() for clause in text.split(","))
+    return conllu(*(f"{s}/NOUN/2/nsubj {v}/VERB/0/root {o}/NOUN/2/obj" for s, v, o in triples))
+
+
+# As subjects, gatto and micio do the same things, and cane half of them.
+PETS = clauses(
+    "gatto bere latte, gatto cercare topo, micio bere latte, micio cercare topo, "
+    "cane bere acqua, cane mordere osso, governo approvare riforma"
+)
+VECTORS = b"gatto 1 0 0\nmicio 0.8 0.6 0\ncane 0.6 0 0.8\ngoverno 0 0 1\n"
+
+
+def corpus(study, data=PETS, name="pets.conllu"):
+    file = SimpleUploadedFile(name, data)
+    return _built(library.start(library.new_corpus(Shelf.of(study), name), file))
+
+
+def method(study, preset="vectors", label="", **inputs):
+    """A ready method. By default a tiny vector file, which knows gatto, micio, cane and governo."""
+    if preset == "vectors":
+        inputs.setdefault("file", SimpleUploadedFile("pets.txt", VECTORS))
+    row = library.new_method(Shelf.of(study), preset, label, **inputs)
+    return _built(library.start(row, inputs.get("file")))
+
+
+def _built(row):
+    jobs.drain([jobs.Queue.LONG])
+    row.refresh_from_db()
+    assert row.is_ready, jobs.status(row.work).error
+    return row

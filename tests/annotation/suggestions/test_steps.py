@@ -3,7 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from annotation.scale import Step
-from annotation.suggestions.steps import Analysis, evidence, step
+from annotation.suggestions.steps import evidence, step
+from semantics.science.analysis import Analysis
 
 LAVORO = Analysis("lavoro", "NOUN", "Gender=Masc|Number=Sing")
 
@@ -20,7 +21,7 @@ LAVORO = Analysis("lavoro", "NOUN", "Gender=Masc|Number=Sing")
         ("caffè NOUN Gender=Masc", "", 3),
         ("finestra NOUN Gender=Fem|Number=Sing", "", 2),
         ("lavare VERB VerbForm=Inf", "", 1),
-        ("Roma PROPN _", "", 1),
+        ("Roma PROPN _", "", 3),
     ],
 )
 def test_each_step_of_the_scale(candidate, relation, expected):

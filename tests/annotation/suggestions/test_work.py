@@ -7,6 +7,7 @@ from corpora.models import Pair, SentenceSet, Target, Variant
 from corpora.signals import analyses_changed
 from predictions.models import Candidate, Prediction, Run
 from predictions.signals import predictions_stored
+from semantics import candidates
 from studies import jobs
 from tests.semantics.factories import add_wordnets
 
@@ -93,20 +94,20 @@ def test_a_corrected_analysis_withdraws_its_suggestions_and_makes_new_ones(sente
 
 
 def test_a_correction_during_the_job_is_not_overwritten(sentences, monkeypatch):
-    target, analyse = gatto(sentences), work.analyse
+    target, analyse = gatto(sentences), candidates.analyse
 
     def interrupted(*arguments):
         monkeypatch.undo()
         correct(target)
         return analyse(*arguments)
 
-    monkeypatch.setattr(work, "analyse", interrupted)
+    monkeypatch.setattr(candidates, "analyse", interrupted)
     predict([target], "cane")
     assert steps() == {"cane": 2}
 
 
 def test_work_follows_the_grading_order(sentences, monkeypatch):
-    monkeypatch.setattr(work, "TARGETS_A_JOB", 1)
+    monkeypatch.setattr(candidates, "TARGETS_A_JOB", 1)
     predict([gatto(sentences, draw) for draw in (0.9, 0.1, 0.5)], "cane")
     jobs.drain()
     made = Suggestion.objects.order_by("pk").values_list("target__variant__pair__draw", flat=True)

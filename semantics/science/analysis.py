@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from annotation.suggestions.steps import Analysis
+from corpora.drafts import CATEGORIES
 from corpora.tagging import analyse_token
 from corpora.text import fold, straighten
 
@@ -15,6 +15,43 @@ if TYPE_CHECKING:
 
 # spaCy's convolutional taggers see this many tokens on each side, so more would change nothing.
 REACH = 4
+# The scale's categories are a school grammar's, in which “è” is a verb and “Roma” a noun.
+NAMES = CATEGORIES | {
+    "PROPN": "noun",
+    "AUX": "verb",
+    "CCONJ": "conjunction",
+    "SCONJ": "conjunction",
+}
+# The features that count as morphology, in the order in which they are shown.
+FEATURES = ("VerbForm", "Mood", "Tense", "Degree", "Person", "Gender", "Number")
+SHORT = {"Sing": "sg", "Plur": "pl", "Fin": "", "Ind": "", "Pos": "", "Cnd": "cond", "Sub": "subj"}
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """In the terms of Universal Dependencies: `spinta`, `NOUN`, `Gender=Fem|Number=Plur`."""
+
+    lemma: str
+    category: str
+    morphology: str
+
+    @property
+    def category_name(self) -> str:
+        return NAMES.get(self.category, "other")
+
+    @property
+    def features(self) -> dict[str, str]:
+        given = dict(pair.partition("=")[::2] for pair in self.morphology.split("|"))
+        return {name: given[name] for name in FEATURES if name in given}
+
+    def agrees_with(self, other: "Analysis") -> bool:
+        """A feature that only one has is no difference: “opportunità” shows no number."""
+        theirs = other.features
+        return all(theirs.get(name, value) == value for name, value in self.features.items())
+
+    def describe(self) -> str:
+        values = (SHORT.get(value, value.lower()) for value in self.features.values())
+        return ", ".join(filter(None, [self.category_name, " ".join(filter(None, values))]))
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,123 @@
+"""Dense vectors: trained with gensim, read from a file, or retrofitted to a wordnet."""
+
+import os
+import re
+import shutil
+import tempfile
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from corpora.text import fold
+from semantics.science.corpus import Corpus
+from semantics.science.files import Progress, unpacked
+from semantics.science.spaces import Rows
+from studies.errors import Refusal, explain
+
+EPOCHS, LEAST_FREQUENCY = 5, 5
+RETROFITTING_ROUNDS = 20
+FASTTEXT_MAGIC = (793712314).to_bytes(4, "little")
+HEADER = re.compile(rb"\s*(\d+) (\d+)\s*")
+TEXT_ROW = re.compile(rb"\S+( [-+\d.e]+| nan| -?inf){2,}\s*", re.IGNORECASE)
+
+
+class Sentences:
+    """What gensim reads, once for its vocabulary and once an epoch."""
+
+    def __init__(self, corpus: Corpus) -> None:
+        self.corpus = corpus
+
+    def __iter__(self) -> Iterator[list[str]]:
+        words = np.array(self.corpus.words, object)
+        for block in self.corpus.blocks():
+            starts = np.flatnonzero(np.diff(block["sentence"])) + 1
+            yield from (sentence.tolist() for sentence in np.split(words[block["word"]], starts))
+
+
+def train(corpus: Corpus, progress: Progress, *, subwords: bool) -> Rows:
+    from gensim.models import FastText, Word2Vec
+    from gensim.models.callbacks import CallbackAny2Vec
+
+    shares = (epoch / EPOCHS for epoch in range(EPOCHS))
+
+    class Telling(CallbackAny2Vec):
+        def on_epoch_begin(self, model: Any) -> None:
+            progress(next(shares))
+
+    settings = {"sg": 1, "vector_size": 300, "window": 5, "min_count": LEAST_FREQUENCY}
+    # One core is left for the site.
+    settings["workers"] = max(1, (os.cpu_count() or 1) - 1)
+    buckets = min(2_000_000, 10 * len(corpus.words))
+    model = FastText(bucket=buckets, **settings) if subwords else Word2Vec(**settings)
+    sentences = Sentences(corpus)
+    model.build_vocab(sentences)
+    if not len(model.wv):
+        raise Refusal(f"No word occurs {LEAST_FREQUENCY} times. Use a larger corpus.")
+    model.train(sentences, total_examples=model.corpus_count, epochs=EPOCHS, callbacks=[Telling()])
+    return rows(model.wv.index_to_key, model.wv.vectors)
+
+
+def rows(words: Sequence[str], vectors: np.ndarray, language: str = "") -> Rows:
+    """One vector for each word in lower case: that of the word so written, else the first."""
+    chosen: dict[str, int] = {}
+    for index, key in sorted(enumerate(words), key=lambda each: each[1] != each[1].lower()):
+        # Numberbatch's multilingual file has /c/it/gatto.
+        if not (word := key.removeprefix(f"/c/{language}/")).startswith("/c/"):
+            chosen.setdefault(fold(word), index)
+    return Rows("vectors", list(chosen), vectors[list(chosen.values())], np.ones(len(chosen)))
+
+
+def read(file: Path, language: str, limit: int, progress: Progress) -> Rows:
+    """Text or binary, with a header or without. Never gensim's own format, which is a pickle."""
+    with tempfile.NamedTemporaryFile() as plain:
+        with unpacked(file, limit, progress) as content:
+            shutil.copyfileobj(content, plain)
+        plain.flush()
+        try:
+            vectors = _load(Path(plain.name))
+        except Exception as error:
+            raise explain(error) or Refusal(
+                f"The vector file is damaged or incomplete ({str(error)[:200]})."
+            ) from error
+    words = [word for word in vectors.index_to_key if word is not None]
+    return rows(words, vectors.vectors, language)
+
+
+def _load(path: Path) -> Any:
+    from gensim.models import KeyedVectors
+    from gensim.models.fasttext import load_facebook_vectors
+
+    with path.open("rb") as file:
+        first, second = file.readline(100_000), file.readline(100_000)
+    if first.startswith(FASTTEXT_MAGIC):
+        return load_facebook_vectors(str(path))
+    header = HEADER.fullmatch(first)
+    if not (header or TEXT_ROW.fullmatch(first)):
+        raise Refusal(
+            "This is not a word2vec, GloVe, fastText or Numberbatch file. As text, each line is "
+            "a word and its numbers, with spaces between."
+        )
+    if header and 2 * int(header[1]) * int(header[2]) > path.stat().st_size:
+        raise Refusal("The vector file is incomplete: it is shorter than its first line says.")
+    return KeyedVectors.load_word2vec_format(
+        str(path),
+        binary=bool(header) and not TEXT_ROW.fullmatch(second),
+        no_header=not header,
+        unicode_errors="replace",
+    )
+
+
+def retrofit(vectors: np.ndarray, links: sparse.csr_array) -> np.ndarray:
+    """Faruqui et al., with α = 1 and β = 1/degree: halfway to the mean of a word's neighbours."""
+    linked = np.flatnonzero(links.sum(axis=1))
+    links = links[linked][:, linked].astype(np.float32)
+    means = sparse.diags_array(1 / links.sum(axis=1)) @ links
+    fitted = original = vectors[linked]
+    for _ in range(RETROFITTING_ROUNDS):
+        fitted = (original + means @ fitted) / 2
+    result = np.array(vectors)
+    result[linked] = fitted
+    return result

@@ -1,0 +1,16 @@
+"""The one interface of every method."""
+
+from typing import NamedTuple, Protocol
+
+
+class Word(NamedTuple):
+    """In lower case. `category` is as in Universal Dependencies, or empty if it is not known."""
+
+    form: str
+    lemma: str
+    category: str = ""
+
+
+class Similarity(Protocol):
+    def between(self, word: Word, other: Word) -> float | None:
+        """Higher is more alike. None if the method does not know a word, which is not 0."""
