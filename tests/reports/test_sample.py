@@ -1,0 +1,206 @@
+"""Which targets count, and what they score."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from annotation.resolution import Source
+from corpora.models import Pair, Target
+from reports.analysis.sample import Sample
+from reports.presentation.blocks import one, some
+from reports.presentation.document import compose
+from reports.terms import Filters
+from tests.annotation.factories import decide, one_target, pairs, team
+from tests.corpora.factories import ready_set
+from tests.predictions.factories import predict, run
+from tests.reports.factories import judge, report, synthetic_run, table
+
+
+def test_the_best_candidate_is_the_earliest_of_equals_even_when_one_is_a_mean(study):
+    made = one_target(study, ["uno", "due", "tre"])
+    for member, step in zip(team(study, 2), (2, 4), strict=True):
+        judge(made, member, {"uno": 1, "due": 3, "tre": step})
+    row = one(table(report(made), "targets"))
+    assert (row.score, row.cosine, row.best_cosine, row.best_probability) == (0.3, 0.5, 0.4, 0.2)
+
+
+def test_a_spelling_variant_is_a_hit_valued_by_its_rank(study, annotator):
+    made = one_target(study, ["cane", "gattto"])
+    judge(made, annotator, {"gattto": 9})
+    row = one(table(report(made), "targets"))
+    assert (row.score, row.hit, row.hit_rank) == (0.99, 1, 2)
+
+
+def test_a_hit_has_a_score_but_no_place_among_candidates(study):
+    found = report(one_target(study, ["a1", "a2", "a3", "a4", "Gatto"]))
+    assert list(found.sentences.score) == [0.95]
+    assert one(found.correlations, unit="candidate").n == 0
+
+
+def test_only_the_finished_start_counts_until_the_gap_is_excluded(study, admin, annotator):
+    made = run(ready_set(study, pairs(5)))
+    order = list(Pair.objects.order_by("draw"))
+    gap = Target.objects.filter(variant__pair=order[2]).last()
+    judge(made, annotator, pk__in=Target.objects.exclude(pk=gap.pk))
+    found = report(made)
+    assert set(found.pairs.id) == {order[0].code, order[1].code}
+    assert found.sentences.score.notna().sum() == one(found.correlations).n == 4
+    assert (one(found.coverage).scored, one(found.coverage).counted_targets) == (29, 12)
+    for domain in ("poetry", "newswire"):
+        assert list(report(made, domain=domain).pairs.id) == list(
+            some(found.pairs, domain=domain).id
+        )
+
+    decide(admin, gap.pk, is_excluded=True)
+    found = report(made)
+    row = one(found.coverage)
+    assert (row.counted_pairs, row.counted_targets, row.excluded) == (5, 29, 1)
+    assert (found.sentences.masked.sum(), one(found.word_order).n) == (29, 14)
+
+
+def test_a_study_graded_to_a_tenth_is_not_biased(db):
+    whole = report(synthetic_run(2000)[0])
+    corpus, results, targets = whole.corpus, whole.sample.results, whole.sample.targets
+    chance, ours, naive = np.random.default_rng(0), [], []
+    for _ in range(60):
+        draw = pd.Series(chance.permutation(len(corpus.pairs)) / len(corpus.pairs))
+        # The pairs in hand at the end are graded in part, as a team leaves them.
+        done = targets.pair.map(draw) + chance.uniform(0, 0.02, len(targets)) < 0.11
+        candidates = results.candidates
+        known = candidates.target.map(done) | (candidates.kind != "word")
+        sample = Sample.of(
+            replace(corpus, pairs=corpus.pairs.assign(draw=draw)),
+            replace(results, candidates=candidates.assign(value=candidates.value.where(known))),
+            Filters(),
+            [],
+        )
+        assert 0.08 < sample.pairs.counted.mean() < 0.12
+        ours.append(sample.counted.score.mean())
+        naive.append(sample.targets.score.mean())
+    assert np.mean(ours) == pytest.approx(targets.score.mean(), abs=0.01)
+    assert np.mean(naive) > targets.score.mean() + 0.2
+
+
+def test_a_run_in_progress_counts_what_it_has_finished(study):
+    made = run(ready_set(study, pairs(3)), {})
+    first = Pair.objects.earliest("draw")
+    predict(made, lambda target: [target.word], Target.objects.filter(variant__pair=first))
+    found = report(made)
+    assert list(found.pairs.id) == [first.code]
+    assert "The run has not yet predicted 12 targets." in compose(found).coverage
+
+
+def test_sources_are_never_mixed(db):
+    made, _ = synthetic_run(graded=0)
+    assert report(made).sample.counted.empty
+    provisional = report(made, source=Source.SUGGESTIONS)
+    assert one(provisional.coverage).counted_pairs == 12
+    assert set(table(provisional, "sentences").source) == {"suggestions"}
+
+
+def test_single_variants_unaligned_words_and_pairs_without_targets(study, annotator):
+    rows = [
+        ("poetry", "Dorme il gatto.", "Il gatto dorme bene."),
+        ("poetry", None, "Il cane corre."),
+        ("poetry", "Io no.", "No, io."),
+    ]
+    made = run(ready_set(study, rows), lambda target: [target.word.lower()])
+    found = report(made)
+    counts = ["tokens", "masked", "hits_non_canonical", "hits_canonical"]
+    assert found.pairs[counts].fillna(-1).to_numpy().tolist() == [
+        [3, 2, 2, 3],
+        [3, 2, -1, 2],
+        [2, 0, 0, 0],
+    ]
+    hits = one(found.ratios, ratio="hits")
+    assert (hits.numerator, hits.denominator) == (2, 2)
+    assert list(found.sentences.id) == ["1", "1", "2"]
+    assert len(compose(found).figures) == 6
+
+
+def test_the_same_judgement_everywhere_is_undefined_with_the_reason(study):
+    made = run(ready_set(study, pairs(6)), ["casa", "cosa"])
+    for member in team(study, 2):
+        judge(made, member, 3)
+    found = report(made)
+    assert found.correlations.r.isna().all()
+    assert set(found.correlations.note) == {"undefined: the scores have no variance"}
+    assert found.regression.value.isna().all()
+    document = compose(found)
+    assert "undefined (the scores have no variance)" in document.sections[0].blocks[0].text
+    assert any("α" in line and "undefined" in line for line in found.grading)
+    assert "nan" not in repr(document).replace("provenance", "").lower()
+
+
+def test_a_domain_named_all_is_not_the_total(study):
+    rows = [(name, "Dorme il gatto.", None) for name in ("all", "all", "all (domain)", "news")]
+    made = run(ready_set(study, rows), ["gatto", "dorme"])
+    coverage = report(made).coverage
+    assert dict(zip(coverage.domain, coverage.pairs, strict=True)) == {
+        "all": 4,
+        "all (domain)": 2,
+        "all (domain) (domain)": 1,
+        "news": 1,
+    }
+    assert list(report(made, domain="all (domain)").pairs.id) == ["1", "2"]
+
+
+def test_hundreds_of_domains_are_all_computed_and_few_are_shown(db):
+    made, _ = synthetic_run(2000)
+    for pair in Pair.objects.filter(position__gte=20):
+        Pair.objects.filter(pk=pair.pk).update(domain=f"poet {pair.position}")
+    found = report(made)
+    assert found.correlations.domain.nunique() == 183
+    assert some(found.regression, term="other_domains").p.notna().all()
+    assert max(len(each.rows) for each in compose(found).tables) <= 60
+
+
+@pytest.mark.parametrize(
+    ("chosen", "where"),
+    [
+        ({"domain": "poetry"}, {"variant__pair__domain": "poetry"}),
+        ({"variant": "canonical"}, {"variant__order": "canonical"}),
+        ({"band": "low"}, {"band": "low"}),
+        ({"structure": "fronting"}, {"variant__pair__structures__0": "fronting"}),
+        ({"domain": "absent"}, {"variant__pair__domain": "absent"}),
+    ],
+)
+def test_a_filter_keeps_just_its_targets(db, chosen, where):
+    found = report(synthetic_run()[0], **chosen)
+    expected = Target.objects.filter(**where)
+    assert sorted(found.targets.word) == sorted(expected.values_list("word", flat=True))
+    assert found.sentences.masked.sum() == len(expected)
+    assert compose(found).is_empty == (not expected)
+
+
+def test_runs_are_compared_on_the_targets_that_both_count(study, annotator):
+    sentences = ready_set(study, pairs(4))
+    single = run(sentences, {})
+    predict(single, ["casa"], Target.objects.filter(word__startswith="nero"), pieces=2)
+    predict(single, ["casa"])
+    judge(single, annotator, 3)
+    whole = run(sentences, {}, mode="whole_words")
+    last = Pair.objects.latest("draw")
+    predict(whole, lambda target: [target.word], Target.objects.exclude(variant__pair=last))
+    rows = some(report(single).runs, outcome="score")
+    assert rows[["run", "differs_in", "targets", "n"]].to_numpy().tolist() == [
+        ["Test model, whole words", "mode", "all", 18],
+        ["Test model, whole words", "mode", "several_pieces", 6],
+    ]
+    assert list(rows.difference) == pytest.approx([0.7, 0.7])
+
+
+def test_a_report_does_not_depend_on_ids_or_the_order_of_rows(study, annotator):
+    def made(name, order):
+        made = run(ready_set(study, pairs(5), name), {})
+        Pair.objects.filter(sentence_set=made.sentence_set).update(draw=0.5)
+        for target in made.targets().order_by(order):
+            predict(made, ["casa", target.word] if target.start else ["cosa"], [target])
+        judge(made, annotator, {"casa": 6})
+        return report(made)
+
+    first, second = made("One", "pk"), made("Two", "-pk")
+    for name in ("sentences", "candidates", "correlations", "word_order", "regression"):
+        assert table(first, name).replace("One", "Two").equals(table(second, name))
