@@ -33,15 +33,23 @@ def obtain(study: Study, selection: Selection, product: str, snapshot: int | Non
     """The build named by `snapshot` if it is still kept, else one of the study as it is now."""
     wanted = selection.as_json()
     key = hashlib.sha256(_code() + json.dumps([wanted, product]).encode()).hexdigest()
+    stored = list(Build.objects.filter(study=study, key=key).order_by("-pk"))
+    statuses = jobs.statuses(build.work for build in stored if not build.is_ready)
     kept = [
         build
-        for build in Build.objects.filter(study=study, key=key).order_by("-pk")
-        if not build.is_ready or build.folder.exists()
+        for build in stored
+        if (build.folder.exists() if build.is_ready else not statuses[build.work].is_done)
     ]
     if pinned := next((build for build in kept if build.pk == snapshot), None):
         return pinned
-    if kept and _will_be_current(kept[0], study):
-        return kept[0]
+    for build in kept:
+        state = Job.State.DONE if build.is_ready else statuses[build.work].state
+        is_current = build.data_version >= study.data_version
+        # One that has not begun will see the study as it is, or later.
+        if state == Job.State.WAITING or (
+            is_current and state in (Job.State.RUNNING, Job.State.DONE)
+        ):
+            return build
     with transaction.atomic():
         build = Build.objects.create(
             study=study, key=key, selection=wanted, product=product, data_version=study.data_version
@@ -51,17 +59,6 @@ def obtain(study: Study, selection: Selection, product: str, snapshot: int | Non
             make.job(group=build.work, study_id=study.pk, priority=urgent, build_id=build.pk)
         )
     return build
-
-
-def _will_be_current(build: Build, study: Study) -> bool:
-    is_current = build.data_version >= study.data_version
-    if build.is_ready:
-        return is_current
-    # One that has not begun will see the study as it is, or later.
-    state = jobs.status(build.work).state
-    return state == Job.State.WAITING or (
-        is_current and state in (Job.State.RUNNING, Job.State.DONE)
-    )
 
 
 def forerunner(build: Build) -> Build | None:

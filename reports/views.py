@@ -1,31 +1,40 @@
+from dataclasses import replace
 from typing import Any
 
 from django.core.paginator import Paginator
 from django.http import FileResponse, Http404, HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 
 from annotation.resolution import Source
+from annotation.suggestions import work as suggestions
 from reports import builds, files
 from reports.models import Build
 from reports.reading import Reading, checked
-from reports.selection import SelectionSerializer, reportable_runs
+from reports.selection import Selection, SelectionSerializer, reportable_runs
 from reports.terms import ALL, BANDS, VARIANTS
 from reports.words import WordsSerializer
+from studies import jobs
 from studies.access import study_page
-from studies.models import Membership, Role
+from studies.models import Membership, Role, Study
 
 WORDS_A_PAGE = 25
 DOWNLOADS = "downloads"
 
 
 def _waiting(request: HttpRequest, reading: Reading) -> HttpResponseBase:
-    """The page reloads when the build ends, so its address must first name that build.
+    """Shows progress, above the previous report if there is one.
 
-    Otherwise it would ask for a newer one each time, for as long as anyone is grading.
+    The page reloads when the build ends, so its address must first name that build. Otherwise it
+    would ask for a newer one each time, for as long as anyone is grading.
     """
-    if reading.asked.get("snapshot") != reading.build.pk:
+    status = jobs.status(reading.build.work)
+    if status.is_done or reading.asked.get("snapshot") != reading.build.pk:
         return redirect(reading.pin(request.path, request.GET))
-    return render(request, "reports/waiting.html", {"reading": reading})
+    is_report = request.path == reverse("reports:report", args=[reading.study.pk])
+    if is_report and (earlier := builds.forerunner(reading.build)):
+        return _show(request, replace(reading, build=earlier), status)
+    return render(request, "reports/waiting.html", {"reading": reading, "status": status})
 
 
 def _filters(reading: Reading, choices: dict[str, list[str]]) -> list[dict[str, Any]]:
@@ -56,17 +65,15 @@ def _filters(reading: Reading, choices: dict[str, list[str]]) -> list[dict[str, 
     ]
 
 
-@study_page(Role.RESEARCHER)
-def report(request: HttpRequest, member: Membership) -> HttpResponseBase:
-    asked = checked(SelectionSerializer, request.GET)
-    if not reportable_runs(member.study):
-        return render(request, "reports/empty.html")
-    reading, coming = Reading.of(member.study, asked, files.PAGES), None
-    if not reading.build.is_ready:
-        earlier = builds.forerunner(reading.build)
-        if not earlier or asked.get("snapshot") != reading.build.pk:
-            return _waiting(request, reading)
-        coming, reading.build = reading.build, earlier
+def _unfinished(selection: Selection, study: Study) -> list[str]:
+    """Work that will still change this report."""
+    groups = {run.work: "predictions" for run in selection.runs}
+    if selection.source == Source.SUGGESTIONS:
+        groups[suggestions.group(study.pk)] = "suggestions"
+    return sorted({groups[name] for name, each in jobs.statuses(groups).items() if each.is_active})
+
+
+def _show(request: HttpRequest, reading: Reading, coming: jobs.Status | None) -> HttpResponseBase:
     document = reading.document()
     sections = [*document["sections"], {"name": DOWNLOADS, "title": "Downloads"}]
     shown = next((s for s in sections if s["name"] == request.GET.get("section")), sections[0])
@@ -76,6 +83,7 @@ def report(request: HttpRequest, member: Membership) -> HttpResponseBase:
         "document": document,
         "sections": sections,
         "section": shown,
+        "unfinished": _unfinished(reading.selection, reading.study),
         "filters": _filters(reading, document["choices"]),
     }
     if shown["name"] == DOWNLOADS:
@@ -83,6 +91,15 @@ def report(request: HttpRequest, member: Membership) -> HttpResponseBase:
         figures = {name: title for name, title in files.FIGURES.items() if name in drawn}
         context |= {"files": files, "figures": figures}
     return render(request, "reports/report.html", context)
+
+
+@study_page(Role.RESEARCHER)
+def report(request: HttpRequest, member: Membership) -> HttpResponseBase:
+    asked = checked(SelectionSerializer, request.GET)
+    if not reportable_runs(member.study):
+        return render(request, "reports/empty.html")
+    reading = Reading.of(member.study, asked, files.PAGES)
+    return _show(request, reading, None) if reading.build.is_ready else _waiting(request, reading)
 
 
 @study_page(Role.RESEARCHER)

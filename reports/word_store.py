@@ -9,18 +9,17 @@ import pandas as pd
 from reports.analysis.report import Report
 
 OF_A_WORD = (
-    "pair sentence id domain variant word start end band pieces piece_group score hit probability "
-    "cosine surprisal fully_graded aligned excluded"
+    "pair sentence id domain variant word start end band pieces score hit surprisal fully_graded"
 )
 
 
 def write(report: Report, path: Path) -> None:
-    sample, twins = report.sample, report.sample.twins
-    counted = sample.counted
-    excluded = sample.targets[sample.targets.excluded]
+    sample, counted, twins = report.sample, report.sample.counted, report.sample.twins
     leading = sample.sentences.drop_duplicates("pair").index
     opening = twins.opening.astype(str)
-    words = pd.concat([counted, excluded]).reindex(columns=OF_A_WORD.split())
+    words = sample.targets[OF_A_WORD.split()].join(
+        [sample.stages, counted[["piece_group", "aligned"]]]
+    )
     words = words.assign(
         leading=words.sentence.isin(leading),
         outside=words.band.isin(["very_low", "rare"]),

@@ -19,9 +19,15 @@ FLAGS = {
     "several_pieces": ("of several pieces", "of one piece"),
     "outside": ("very low or rare", "high or low"),
     "leading": ("in the pair's non-canonical or only variant", "in the pair's other variant"),
-    "excluded": ("excluded", "counted"),
 }
 CHOICES = {
+    "stage": {
+        "counted": "Counted in the statistics",
+        "scored": "With a score, counted or not",
+        "predicted": "Predicted, counted or not",
+        "targets": "Counted or not",
+        "excluded": "Excluded",
+    },
     "variant": VARIANTS,
     "band": {name: f"{label} band" for name, label in BANDS.items()},
     "opening": OPENINGS,
@@ -57,14 +63,13 @@ class Words:
     def __init__(self, path: Path, asked: dict[str, Any]) -> None:
         self.path = path
         self.only = {k.removeprefix("only_"): v for k, v in asked.items() if k.startswith("only_")}
-        self.where = " AND ".join(
-            ELSEWHERE.get(name, f'"{name}" = :{name}') for name in {"excluded", *self.only}
-        )
+        tests = [ELSEWHERE.get(k, f'"{k}" = :{k}') for k in self.only if k != "stage"]
+        self.where = " AND ".join([self.only.get("stage", "counted"), *tests])
 
     def _rows(self, query: str, **values: Any) -> list[dict[str, Any]]:
         with closing(sqlite3.connect(f"{self.path.as_uri()}?immutable=1", uri=True)) as database:
             database.row_factory = sqlite3.Row
-            values = {"excluded": 0, "rival": None} | self.only | values
+            values = {"rival": None} | self.only | values
             return [dict(row) for row in database.execute(query, values)]
 
     @property

@@ -5,28 +5,30 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 import pandas as pd
 
-from annotation.jackknife import Clusters
+from annotation.jackknife import Clusters, Integers
 from reports.statistics import means
-from reports.statistics.estimates import holm
-from reports.terms import ALL, OUTCOMES
+from reports.statistics.estimates import Columns, holm
+from reports.terms import OUTCOMES
 
 BY_DOMAIN_AND_VARIANT = ((), ("variant",), ("domain",), ("domain", "variant"))
 
 
-def split(points: pd.DataFrame, by: Sequence[str]) -> tuple[pd.DataFrame, Clusters]:
-    """A row of keys for every combination of the categorical columns `by`, even an empty one."""
-    keys, cell = pd.DataFrame(index=[0]), np.zeros(len(points), int)
+def place(points: pd.DataFrame, by: Sequence[str]) -> tuple[Integers, int]:
+    """Each point's cell, and how many there are: one for every combination of the categories."""
+    cell, cells = np.zeros(len(points), int), 1
     for name in by:
-        column = points[name].cat
-        keys = keys.merge(pd.DataFrame({name: column.categories}, dtype=str), how="cross")
-        cell = cell * len(column.categories) + column.codes.to_numpy()
-    return keys, Clusters(points.pair, cell, len(keys))
+        column = points[name].array
+        cell, cells = cell * len(column.categories) + column.codes, cells * len(column.categories)
+    return cell, cells
 
 
-def totalled(tables: Iterable[pd.DataFrame], keys: list[str]) -> pd.DataFrame:
-    """Stacks tables. One that was not split by a key has "all" there."""
-    table = pd.concat(tables, ignore_index=True)
-    return table.assign(**dict(table.reindex(columns=keys).astype(object).fillna(ALL).items()))
+def split(points: pd.DataFrame, by: Sequence[str]) -> tuple[Columns, Clusters]:
+    """The cells' keys, and their points."""
+    grid = np.meshgrid(
+        *(points[name].cat.categories.to_numpy(object) for name in by), indexing="ij"
+    )
+    keys = {name: values.ravel() for name, values in zip(by, grid, strict=True)}
+    return keys, Clusters(points.pair, *place(points, by))
 
 
 def averages(points: pd.DataFrame, by: Sequence[str], outcomes: Iterable[str]) -> pd.DataFrame:
@@ -34,7 +36,7 @@ def averages(points: pd.DataFrame, by: Sequence[str], outcomes: Iterable[str]) -
     for outcome in outcomes:
         known = points.dropna(subset=outcome)
         keys, clusters = split(known, by)
-        table = keys.join(means.mean(known[outcome].to_numpy(float), clusters))
+        table = means.mean(known[outcome].to_numpy(float), clusters).assign(**keys)
         if outcome in ("score", "hit", "probability"):
             table = table.assign(low=table.low.clip(lower=0), high=table.high.clip(upper=1))
         tables.append(table.assign(outcome=outcome))
@@ -49,7 +51,7 @@ def compare(points: pd.DataFrame, by: Sequence[str]) -> pd.DataFrame:
         keys, clusters = split(known, by)
         own, other = (known[name].to_numpy(float) for name in (outcome, f"other_{outcome}"))
         effect = means.effect_size(other - own, clusters)
-        table = keys.join(means.mean(other - own, clusters))
+        table = means.mean(other - own, clusters).assign(**keys)
         tables.append(
             table.assign(
                 outcome=outcome,

@@ -5,12 +5,13 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 import pandas as pd
 
-from reports.analysis.cells import BY_DOMAIN_AND_VARIANT, averages, family, split, totalled
+from annotation.jackknife import Floats
+from reports.analysis.cells import BY_DOMAIN_AND_VARIANT, averages, family, place, split
 from reports.analysis.data import Measure
 from reports.analysis.sample import Sample
 from reports.statistics.correlation import METHODS, Scatter
 from reports.statistics.estimates import welch
-from reports.terms import OUTCOMES, UNITS
+from reports.terms import ALL, OUTCOMES, UNITS
 
 BUILT_IN = [
     Measure("cosine", "Cosine", "Between the input embeddings of target and first candidate."),
@@ -26,8 +27,8 @@ FEWEST_PAIRS_TESTED = 5
 
 def _points(
     sample: Sample, units: Iterable[str], with_hits: bool
-) -> Iterator[tuple[str, Measure, pd.DataFrame, float]]:
-    """For each unit and measure, the points and the share of words that have the measure."""
+) -> Iterator[tuple[str, Measure, pd.DataFrame, pd.DataFrame]]:
+    """For each unit and measure, the points, and the words that could have had the measure."""
     for unit in units:
         words = sample.candidates if unit == "candidate" else sample.counted
         words = words if with_hits else words[words.hit == 0]
@@ -38,7 +39,13 @@ def _points(
                 points = words[["pair", "domain", "variant", "score", name]].dropna()
             else:
                 points = sample.weighted(name) if unit == "weighted" else sample.sums(name)
-            yield unit, measure, points, words[name].notna().mean()
+            yield unit, measure, points, words
+
+
+@np.errstate(invalid="ignore")
+def _coverage(words: pd.DataFrame, measure: str, by: Sequence[str]) -> Floats:
+    cell, cells = place(words, by)
+    return np.bincount(cell, words[measure].notna(), cells) / np.bincount(cell, minlength=cells)
 
 
 def correlations(
@@ -49,29 +56,28 @@ def correlations(
     *,
     with_hits: bool = True,
 ) -> pd.DataFrame:
-    tables = []
-    for unit, measure, points, coverage in _points(sample, units, with_hits):
+    parts = []
+    for unit, measure, points, words in _points(sample, units, with_hits):
         x, y = (points[name].to_numpy(float) for name in ("score", measure.name))
+        about = {"domain": ALL, "variant": ALL, "unit": unit, "measure": measure.name}
         for by in splits:
             keys, clusters = split(points, by)
-            scatter = Scatter(x, y, clusters)
-            shared = dict(keys.items()) | {"unit": unit, "measure": measure.name}
-            shared |= {"measure_coverage": coverage, "circular": measure.is_circular}
-            tables += [
-                pd.DataFrame({**shared, "method": method, **scatter.correlation(method)})
-                for method in methods
-            ]
-    return totalled(tables, ["domain", "variant"]).rename(columns={"value": "r"})
+            scatter, coverage = Scatter(x, y, clusters), _coverage(words, measure.name, by)
+            known = {"measure_coverage": coverage, "circular": measure.is_circular}
+            for method in methods:
+                part = {**about, **known, **keys, "method": method, **scatter.correlation(method)}
+                parts.append({k: np.broadcast_to(v, clusters.pairs.shape) for k, v in part.items()})
+    columns = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+    return pd.DataFrame(columns).rename(columns={"value": "r"})
 
 
 def domain_means(sample: Sample) -> pd.DataFrame:
     tables = (averages(sample.counted, by, OUTCOMES) for by in BY_DOMAIN_AND_VARIANT)
-    return totalled(tables, ["domain", "variant"])
+    return pd.concat(tables, ignore_index=True).fillna({"domain": ALL, "variant": ALL})
 
 
-def domain_tests(sample: Sample, means: pd.DataFrame, pearsons: pd.DataFrame) -> pd.DataFrame:
+def domain_tests(means: pd.DataFrame, pearsons: pd.DataFrame) -> pd.DataFrame:
     """Two families: the domains' means, and their Pearson correlations on Fisher's scale."""
-    domains = sample.largest_domains(MOST_DOMAINS_TESTED)
     statistics = {
         "mean": means.assign(unit="target", measure=means.outcome),
         "correlation": pearsons.assign(value=pearsons.z),
@@ -79,22 +85,23 @@ def domain_tests(sample: Sample, means: pd.DataFrame, pearsons: pd.DataFrame) ->
     families = []
     for statistic, table in statistics.items():
         tests = [
-            {"statistic": statistic, "unit": unit, "measure": measure, **_test(rows, domains)}
+            {"statistic": statistic, "unit": unit, "measure": measure, **_test(tested(rows))}
             for (unit, measure), rows in table.groupby(["unit", "measure"], sort=False)
         ]
         families.append(family(pd.DataFrame(tests)))
     return pd.concat(families, ignore_index=True)
 
 
-def _test(rows: pd.DataFrame, domains: list[str]) -> dict[str, object]:
-    rows = rows[
-        rows.domain.isin(domains)
-        & (rows.variant == "all")
-        & (rows.pairs >= FEWEST_PAIRS_TESTED)
-        & rows.error.notna()
-    ]
+def tested(rows: pd.DataFrame) -> pd.DataFrame:
+    """Of one statistic's rows, those of the domains that are compared."""
+    is_a_domain = (rows.domain != ALL) & (rows.variant == ALL)
+    rows = rows[is_a_domain & (rows.pairs >= FEWEST_PAIRS_TESTED) & rows.error.notna()]
+    return rows.nlargest(MOST_DOMAINS_TESTED, "pairs")
+
+
+def _test(rows: pd.DataFrame) -> dict[str, object]:
     f = df1 = df2 = p = np.nan
-    note = f"undefined: it needs two domains with an interval from {FEWEST_PAIRS_TESTED} pairs"
+    note = "undefined: too few domains with enough pairs and variance"
     if len(rows) > 1:
         f, df2, p = welch(*(rows[name].to_numpy() for name in ("value", "error", "freedom")))
         df1, note = len(rows) - 1, ""

@@ -188,7 +188,7 @@ MEANINGS = {
     "method": "pearson, spearman or kendall (τ-b).",
     "r": "The correlation.",
     "interval": "fisher_z, with one point a pair, or jackknife, over pairs.",
-    "measure_coverage": "The share of words, in all domains and variants, that have the measure.",
+    "measure_coverage": "The share of these targets, or candidates, for which the measure is known.",
     "circular": "1 if a wordnet made the measure and also helped to make the scores.",
     "outcome": "What is averaged or compared.",
     "value": "The estimate.",

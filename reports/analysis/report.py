@@ -66,19 +66,12 @@ class Report:
     @cached_property
     def coverage(self) -> pd.DataFrame:
         pairs, targets = self.sample.pairs, self.sample.targets
-        kept = ~targets.excluded
-        of_pairs = {"pairs": True, "counted_pairs": pairs.counted}
-        of_targets = {
-            "targets": kept,
-            "predicted": kept & targets.pieces.notna(),
-            "scored": kept & targets.score.notna(),
-            "counted_targets": targets.counted,
-            "counted_fully_graded": targets.counted & targets.fully_graded,
-            "excluded": targets.excluded,
-        }
+        of_pairs = pd.DataFrame({"pairs": True, "counted_pairs": pairs.counted})
+        of_targets = self.sample.stages.rename(columns={"counted": "counted_targets"})
+        of_targets["counted_fully_graded"] = targets.counted & targets.fully_graded
         table = pd.concat(
             [
-                pd.DataFrame(flags).groupby(rows.domain, observed=False).sum()
+                flags.groupby(rows.domain, observed=False).sum()
                 for rows, flags in [(pairs, of_pairs), (targets, of_targets)]
             ],
             axis=1,
@@ -125,7 +118,7 @@ class Report:
 
     @cached_property
     def domain_tests(self) -> pd.DataFrame:
-        return correlations.domain_tests(self.sample, self.domains, self.pearsons)
+        return correlations.domain_tests(self.domains, self.pearsons)
 
     @cached_property
     def steps(self) -> pd.DataFrame:

@@ -91,6 +91,16 @@ class Sample:
         )
 
     @cached_property
+    def stages(self) -> pd.DataFrame:
+        """How far each target has come."""
+        targets, kept = self.targets, ~self.targets.excluded
+        return targets[["counted", "excluded"]].assign(
+            targets=kept,
+            predicted=kept & targets.pieces.notna(),
+            scored=kept & targets.score.notna(),
+        )
+
+    @cached_property
     def candidates(self) -> pd.DataFrame:
         """Candidates of the counted targets that are fully graded."""
         targets = self.counted.loc[self.counted.fully_graded, ["pair", "domain", "variant"]]

@@ -82,8 +82,13 @@ def p_value(p: float) -> str:
 
 def estimate(value: float, row: Any, words: str, places: int = 2) -> Cell:
     """With the row's interval, or else its note."""
-    aside = interval(row.low, row.high, places) or row.note.removeprefix("undefined: ")
-    return Cell(number(value, places), aside, words)
+    return Cell(number(value, places), interval(row.low, row.high, places) or why(row), words)
+
+
+def why(row: Any) -> str:
+    """Why a number is undefined. In brackets, why its interval is."""
+    what, _, reason = row.note.partition(": ")
+    return f"[{reason}]" if "interval" in what else str(reason)
 
 
 def count(value: float, words: str) -> Cell:

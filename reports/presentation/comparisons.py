@@ -32,16 +32,12 @@ GROUPINGS = {"domain": "Domain", "structure": "Structure", "opening": "Place in 
 
 
 def _cells(row: Any, means: tuple[float, float], words: str) -> list[Cell]:
-    if not row.n:
-        return [Cell(OUTCOMES[row.outcome]), Cell("–"), Cell("–"), Cell("undefined", "no data")] + [
-            Cell(text) for text in ("–", "–", "0")
-        ]
-    why = "no variance" if math.isnan(row.d) else ""
+    constant = "no variance" if row.n and math.isnan(row.d) else ""
     return [
         Cell(OUTCOMES[row.outcome]),
         *(Cell(number(mean), words=words) for mean in means),
         estimate(row.difference, row, words, 2 if row.outcome == "surprisal" else 3),
-        Cell(number(row.d), interval(row.d_low, row.d_high) or why, words),
+        Cell(number(row.d), interval(row.d_low, row.d_high) or constant, words),
         Cell(p_value(row.p_holm), words=words),
         count(row.n, words),
     ]

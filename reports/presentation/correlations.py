@@ -21,6 +21,7 @@ from reports.presentation.blocks import (
     p_value,
     some,
     variant_name,
+    why,
 )
 from reports.terms import ALL, OUTCOMES, UNITS
 
@@ -29,8 +30,8 @@ LEVELS = {
     "weighted": "A point is a sentence's mean score and mean measure.",
     "absolute": "A point is a sentence's sums. Both grow with its length, which inflates r.",
     "target": "A point is a target, with its first candidate's measure unless it says best.",
-    "candidate": "A point is a candidate. These cover fully graded targets only, and a hit needs "
-    "no grading, so most hits are missing.",
+    "candidate": "A point is a candidate. These cover fully graded targets only; annotators need "
+    "not grade a target that was hit.",
 }
 
 
@@ -168,7 +169,7 @@ def _tests(report: Report) -> Table:
         rows.append(
             [
                 Cell(what),
-                Cell(number(row.f), row.note.removeprefix("undefined: ") or freedom, words),
+                Cell(number(row.f), why(row) or freedom, words),
                 Cell(p_value(row.p), words=words),
                 Cell(p_value(row.p_holm), words=words),
             ]

@@ -23,6 +23,7 @@ from reports.presentation.blocks import (
     one,
     some,
     variant_name,
+    why,
 )
 from reports.presentation.correlations import domain_table
 from reports.terms import ALL, CANONICAL, NON_CANONICAL, VARIANTS
@@ -43,6 +44,10 @@ BEHIND_RATIOS: dict[str, dict[str, Any]] = {
     "hits": {"aligned": 1, "hit": 1},
     **{f"score_{variant}": {"variant": variant} for variant in VARIANTS},
 }
+HOW_THE_PAPER_DIFFERS = (
+    "The paper also masks chosen function words, counts a few inflected forms as hits (solo for "
+    "sola), counts punctuation in some rows, and has one score and one point a pair."
+)
 
 
 def section(report: Report) -> Iterator[Block]:
@@ -72,7 +77,7 @@ def _ratio(ratios: Any, domain: str, ratio: str, *, is_ours: bool = True) -> Cel
     row, places = one(ratios, domain=domain, ratio=ratio), 2 * ratio.startswith("score")
     fraction = f"{number(row.numerator, places)}/{number(row.denominator, 0)}"
     words = behind(domain=domain, **BEHIND_RATIOS.get(ratio, {"leading": 1})) if is_ours else None
-    return Cell(number(row.value), row.note.removeprefix("undefined: ") or fraction, words)
+    return Cell(number(row.value), why(row) or fraction, words)
 
 
 def _pairs(report: Report, domain: str) -> Table:
@@ -102,12 +107,9 @@ def has_the_papers_pairs(report: Report) -> bool:
 
 def beside_the_paper(report: Report) -> Iterator[Block]:
     yield Paragraph(
-        "Alike, but not the same.",
-        "Delmonte and Busetto ran UmBERTo on running text. They also mask chosen function words, "
-        "count a few inflected forms as hits (solo for sola), count punctuation in some rows, and "
-        "have one point a pair. What they call cosine behaves as a probability, so our probability "
-        "is the figure to compare. They print the newswire hits as 31 and 38; their rows add up "
-        "to 32 and 39.",
+        "For display, not for a test.",
+        "Delmonte and Busetto ran UmBERTo on running text, and give neither their masked words nor "
+        "their judgements in full.",
     )
     published = paper.ratios(paper.published_rows())
     domains = [name for name in published.domain.unique()[1:] if name in set(report.ratios.domain)]
@@ -120,7 +122,8 @@ def beside_the_paper(report: Report) -> Iterator[Block]:
             rows[-1].append(_ratio(report.ratios, domain, ratio))
     yield Table(
         "Ratios, published and ours",
-        "The paper has one score a pair, which stands here beside both of ours.",
+        f"{HOW_THE_PAPER_DIFFERS} It prints the newswire hits as 31 and 38, but its rows add up to "
+        "32 and 39.",
         ["Ratio", *(f"{domain}, {whose}" for domain in domains for whose in ("paper", "ours"))],
         rows,
     )
@@ -139,8 +142,8 @@ def beside_the_paper(report: Report) -> Iterator[Block]:
             )
     yield Table(
         "Correlations with score, published and ours",
-        "Pearson's r over sentences, with 95% intervals. The paper gives neither its masked words "
-        "nor its judgements in full, so its figures are for display and not for a test.",
+        "Pearson's r over sentences, with 95% intervals. What the paper calls cosine behaves as a "
+        f"probability, so it stands beside ours. {HOW_THE_PAPER_DIFFERS}",
         ["Measure", "Paper", *map(variant_name, variants)],
         rows,
     )
@@ -154,8 +157,10 @@ def coverage(report: Report) -> Table:
             Cell(f"{row.counted_pairs:,} of {row.pairs:,}", words=behind(domain=row.domain)),
             count(row.counted_targets, behind(domain=row.domain)),
             count(row.counted_fully_graded, behind(domain=row.domain, fully_graded=1)),
-            *(Cell(f"{value:,}") for value in (row.scored, row.predicted, row.targets)),
-            count(row.excluded, behind(domain=row.domain, excluded=1)),
+            *(
+                count(getattr(row, name), behind(domain=row.domain, stage=name))
+                for name in ("scored", "predicted", "targets", "excluded")
+            ),
         ]
         for row in shown.itertuples()
     ]

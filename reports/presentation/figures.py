@@ -51,7 +51,9 @@ def _look(index: int) -> dict[str, Any]:
 
 def _legend(figure: Figure, handles: Mapping[str, Any]) -> None:
     labels = [_short(label) for label in handles]
-    legend = figure.legend(handles.values(), labels, loc="outside upper center", ncols=4)
+    legend = figure.legend(
+        handles.values(), labels, loc="outside upper center", ncols=int(figure.get_figwidth() // 2)
+    )
     for handle in filter(None, legend.legend_handles):
         handle.set(alpha=1, markersize=4, rasterized=False)
 
@@ -159,8 +161,8 @@ def paired_variants(report: Report, figure: Figure) -> None:
         span = (0, 1.05 * max(1, pairs[both].max().max()))
         axes.plot(span, span, color="black", linewidth=0.6, zorder=1)
         axes.set(title=outcomes[name], xlabel="Non-canonical", ylabel="Canonical")
-        axes.set(xlim=span, ylim=span, box_aspect=1)
-    figure.set_figheight(4)
+        axes.set(xlim=span, ylim=span)
+    figure.set_size_inches(WIDTH / 2 * len(measured), 3.9)
     _legend(figure, handles)
 
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from typing import Any
 
-from reports.analysis.correlations import FEWEST_PAIRS_TESTED, MOST_DOMAINS_TESTED
+from reports.analysis.correlations import tested
 from reports.analysis.frequency import ONE_PIECE
 from reports.analysis.report import Report
 from reports.presentation.blocks import Paragraph, number, one, p_value, plural, some
@@ -16,6 +16,7 @@ LEVEL = 0.05
 def findings(report: Report) -> Iterator[Paragraph]:
     for finding in (_correlation, _domains, _word_order, _frequency, _runs):
         yield from finding(report)
+    yield Paragraph("", "P-values are corrected within each family of tests.", kind="aside")
 
 
 def _told(value: float, row: Any, places: int = 2) -> str:
@@ -29,10 +30,6 @@ def _told(value: float, row: Any, places: int = 2) -> str:
 
 def _p(p: float) -> str:
     return "no test is possible" if math.isnan(p) else f"p = {p_value(p)}".replace("= <", "<")
-
-
-def _percent(share: float) -> str:
-    return f"{share:.0%}"
 
 
 def _correlation(report: Report) -> Iterator[Paragraph]:
@@ -57,11 +54,15 @@ def _correlation(report: Report) -> Iterator[Paragraph]:
         f"it is {_told(probability.r, probability)}."
     )
     words, misses = (
-        one(table, unit="target", measure="cosine", method="pearson").r
+        one(table, unit="target", measure="cosine", method="pearson")
         for table in (report.overall, report.overall_without_hits)
     )
-    if not math.isnan(words + misses):
-        text += f" Word by word, cosine gives {number(words)}, or {number(misses)} without hits."
+    if not math.isnan(words.r + misses.r):
+        text += (
+            f" Word by word, cosine gives {number(words.r)}, or {number(misses.r)} without hits."
+        )
+    if cosine.low > 0 and words.low > 0 > misses.low:
+        lead = f"{lead[:-1]}, but the link with cosine is not clear without the hits."
     yield Paragraph(lead, text, "correlations")
 
 
@@ -69,9 +70,7 @@ def _domains(report: Report) -> Iterator[Paragraph]:
     test = one(report.domain_tests, statistic="mean", measure="score")
     if math.isnan(test.p):
         return
-    means = some(report.domains, variant=ALL, outcome="score")
-    tested = means.domain.isin(report.sample.largest_domains(MOST_DOMAINS_TESTED))
-    means = means[tested & (means.pairs >= FEWEST_PAIRS_TESTED) & means.error.notna()]
+    means = tested(some(report.domains, outcome="score"))
     lowest, *_, highest = means.sort_values("value", kind="stable").itertuples()
     among = f"Among the {test.domains} largest, mean" if test.domains > 2 else "Mean"
     text = (
@@ -90,14 +89,16 @@ def _word_order(report: Report) -> Iterator[Paragraph]:
     score, hit, surprisal = some(report.word_order, grouping=ALL).itertuples()
     if not score.n:
         return
-    if score.p_holm < LEVEL:
+    if math.isnan(score.p):
+        lead = "The data cannot yet say whether word order matters to the score."
+    elif score.p_holm < LEVEL:
         lead = f"Words score {'higher' if score.difference > 0 else 'lower'} in canonical order."
     else:
         lead = "Word order makes no clear difference to the score."
     text = (
-        f"The same {plural(score.n, 'word')} score {number(score.canonical)} in canonical order "
-        f"and {number(score.non_canonical)} in non-canonical order ({_p(score.p_holm)}). "
-        f"Hit rates are {_percent(hit.canonical)} and {_percent(hit.non_canonical)} "
+        f"Over {plural(score.n, 'aligned word')}, the score is {number(score.canonical)} in "
+        f"canonical order and {number(score.non_canonical)} in non-canonical order "
+        f"({_p(score.p_holm)}). Hit rates are {hit.canonical:.0%} and {hit.non_canonical:.0%} "
         f"({_p(hit.p_holm)})."
     )
     if surprisal.n:
@@ -115,7 +116,8 @@ def _frequency(report: Report) -> Iterator[Paragraph]:
     if math.isnan(every.p):
         return
     if every.p_holm >= LEVEL:
-        lead = "Frequency has no clear effect of its own."
+        exception = ", except among one-piece words" * bool(whole.p_holm < LEVEL)
+        lead = f"Frequency has no clear effect of its own{exception}."
     else:
         holds = whole.p_holm < LEVEL and whole.value * every.value > 0
         lead = f"Frequent words score {'higher' if every.value > 0 else 'lower'}, " + (
@@ -142,7 +144,7 @@ def _runs(report: Report) -> Iterator[Paragraph]:
         return
     best = one(scores, difference=scores.difference.max())
     if best.p_holm < LEVEL and best.difference > 0:
-        lead = f"{best.run} scores higher than this run."
+        lead = f"“{best.run}” scores higher than this run."
     elif ((scores.p_holm < LEVEL) & (scores.difference < 0)).all():
         lead = "This run scores highest."
     else:
@@ -150,7 +152,7 @@ def _runs(report: Report) -> Iterator[Paragraph]:
         lead = f"{best_other} does not clearly differ from this one."
     yield Paragraph(
         lead,
-        f"On the {plural(best.n, 'target')} that both count, {best.run} scores "
+        f"On the {plural(best.n, 'target')} that both count, “{best.run}” scores "
         f"{number(best.other_run)} against this run's {number(best.this_run)} ({_p(best.p_holm)}).",
         "runs",
     )

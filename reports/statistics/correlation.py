@@ -8,10 +8,9 @@ from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
-import pandas as pd
 
 from annotation.jackknife import Clusters, Floats, Integers
-from reports.statistics.estimates import TINY, estimates
+from reports.statistics.estimates import TINY, Columns, estimates
 
 FEWEST_POINTS = 3
 
@@ -82,16 +81,20 @@ class Scatter:
         return (sums(x * y) - sx * sy / n) / np.sqrt(spread)
 
     def spearman(self) -> Floats:
-        clusters, columns = self.clusters, []
+        clusters = self.clusters
+        # With each cell's points side by side, its sums are several times as quick.
+        order = self.rankings[1].tie.argsort()
+        rankings = [Ranking(clusters.cell[order], code[order]) for code in self.codes]
+        group, is_used = clusters.group[order], clusters.points > 0
+        starts = (clusters.points.cumsum() - clusters.points)[is_used]
+        result = np.full((len(is_used), 1 + clusters.width), np.nan)
         for left_out in range(-1, clusters.width):
-            counted = (clusters.group != left_out).astype(float)
-            x, y = (ranking.balance(counted) * counted for ranking in self.rankings)
-            xy, xx, yy = (
-                np.bincount(clusters.cell, product, len(clusters.pairs))
-                for product in (x * y, x * x, y * y)
-            )
-            columns.append(xy / np.sqrt(xx * yy))
-        return np.column_stack(columns)
+            counted = (group != left_out).astype(float)
+            # A balance is twice the rank, less twice the mean rank.
+            x, y = (ranking.balance(counted) * counted for ranking in rankings)
+            xy, xx, yy = (np.add.reduceat(product, starts) for product in (x * y, x * x, y * y))
+            result[is_used, 1 + left_out] = xy / np.sqrt(xx * yy)
+        return result
 
     def kendall(self) -> Floats:
         blocks = self.clusters.cell, self.clusters.cell_and_group
@@ -99,7 +102,7 @@ class Scatter:
         return balance / np.sqrt(self.untied[0] * self.untied[1])
 
     @np.errstate(invalid="ignore", divide="ignore")
-    def correlation(self, method: str) -> pd.DataFrame:
+    def correlation(self, method: str) -> Columns:
         """`value`, `low` and `high` are correlations; `z` and `error` are on Fisher's scale."""
         clusters, (statistic, variance) = self.clusters, METHODS[method]
         n = clusters.points
@@ -121,14 +124,10 @@ class Scatter:
                 "the measure has no variance",
             ),
         )
-        table.loc[is_perfect[:, 0], "note"] = "interval undefined: a perfect correlation"
-        return table.assign(
-            z=z[:, 0],
-            value=r[:, 0],
-            low=np.tanh(table.low),
-            high=np.tanh(table.high),
-            interval=np.select([table.low.isna(), is_fisher], ["", "fisher_z"], "jackknife"),
-        )
+        table["note"][is_perfect[:, 0]] = "interval undefined: a perfect correlation"
+        kind = np.select([np.isnan(table["low"]), is_fisher], ["", "fisher_z"], "jackknife")
+        ends = {end: np.tanh(table[end]) for end in ("low", "high")}
+        return table | ends | {"z": z[:, 0], "value": r[:, 0], "interval": kind.astype(object)}
 
 
 # With each, the variance of Fisher's z for independent points: Fisher's, Bonett and Wright's,

@@ -1,56 +1,57 @@
 """The table in which every statistic is returned, and the tests that work on it."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 from scipy import special
 
-from annotation.jackknife import FEWEST_PAIRS, Clusters, Floats, margin
+from annotation.jackknife import Clusters, Floats, margin
 
 # Below this, a spread is rounding error.
 TINY = 1e-10
 
+Columns = dict[str, NDArray[Any]]
+
 
 def estimates(
     value: Floats, error: Floats, freedom: ArrayLike, clusters: Clusters, reason: ArrayLike
-) -> pd.DataFrame:
-    """A row a cell, with a 95% interval and a two-sided test of zero.
+) -> Columns:
+    """Columns with a row a cell, with a 95% interval and a two-sided test of zero.
 
     What is undefined is NaN, and `note` says why. `reason` explains an undefined value.
     """
     points, pairs = (np.broadcast_to(n, value.shape) for n in (clusters.points, clusters.pairs))
     note = np.select(
-        [points == 0, np.isnan(value), pairs < FEWEST_PAIRS, np.isnan(error), error < TINY],
+        [points == 0, np.isnan(value), np.isnan(error), error < TINY],
         [
             "undefined: no data",
             np.char.add("undefined: ", np.asarray(reason, str)),
             "interval undefined: too few pairs",
-            "interval undefined: it rests on too few pairs",
-            "interval undefined: no variance between pairs",
+            "interval undefined: no variance",
         ],
         "",
     )
     error = np.where(note == "", error, np.nan)
     freedom = np.where(note == "", np.asarray(freedom, float), np.nan)
     half = margin(error, freedom)
-    return pd.DataFrame(
-        {
-            "value": value,
-            "low": value - half,
-            "high": value + half,
-            "p": 2 * special.stdtr(freedom, -np.abs(value / error)),
-            "error": error,
-            "freedom": freedom,
-            "n": points,
-            "pairs": pairs,
-            "note": note,
-        }
-    )
+    return {
+        "value": value,
+        "low": value - half,
+        "high": value + half,
+        "p": 2 * special.stdtr(freedom, -np.abs(value / error)),
+        "error": error,
+        "freedom": freedom,
+        "n": points,
+        "pairs": pairs,
+        "note": note.astype(object),
+    }
 
 
 def jackknifed(statistic: Floats, clusters: Clusters, reason: str) -> pd.DataFrame:
     error = clusters.error(statistic)
-    return estimates(statistic[:, 0], error, clusters.groups - 1, clusters, reason)
+    return pd.DataFrame(estimates(statistic[:, 0], error, clusters.groups - 1, clusters, reason))
 
 
 def holm(p: pd.Series) -> pd.Series:

@@ -1,6 +1,7 @@
 """Seeded simulations: intervals cover about 95% on clustered data."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import stats
 
@@ -26,8 +27,8 @@ def words(pairs, seed):
 
 
 def share(table, truth):
-    defined = table.dropna(subset="low")
-    assert len(defined) > 0.97 * len(table)
+    defined = pd.DataFrame(table).dropna(subset="low")
+    assert len(defined) > 0.97 * len(table["low"])
     return ((defined.low <= truth) & (truth <= defined.high)).mean()
 
 

@@ -27,6 +27,10 @@ def clustered(pairs, seed=0):
     return pair, x, (x + chance.normal(size=pairs)[pair] + chance.normal(size=len(pair))).round(1)
 
 
+def correlate(scatter, method):
+    return pd.DataFrame(scatter.correlation(method))
+
+
 def slow_interval(statistic, group):
     left = np.array([statistic(group != each) for each in np.unique(group)])
     error = np.sqrt((len(left) - 1) * left.var())
@@ -38,7 +42,7 @@ def slow_interval(statistic, group):
 def test_correlations_and_their_jackknife_match_scipy_in_every_cell(method, pairs):
     pair, x, y = clustered(pairs)
     clusters = Clusters(pair, pair % 2, 2)
-    for cell, row in enumerate(Scatter(x, y, clusters).correlation(method).itertuples()):
+    for cell, row in enumerate(correlate(Scatter(x, y, clusters), method).itertuples()):
         own = clusters.cell == cell
 
         def z(kept, own=own):
@@ -55,7 +59,7 @@ def test_any_small_tied_sample_gives_scipys_value_or_a_reason(points):
     pair, x, y = np.array(points).T
     scatter = Scatter(x / 10, y / 10, Clusters(pair))
     for method, reference in SCIPY.items():
-        row = scatter.correlation(method).iloc[0]
+        row = correlate(scatter, method).iloc[0]
         assert row.value == pytest.approx(reference(x, y).statistic, nan_ok=True, abs=1e-9)
         assert (row.note == "") == (row.low < row.high)
         assert row.note.startswith("undefined") == np.isnan(row.value)
@@ -72,7 +76,7 @@ def test_pairs_are_never_split_and_groups_are_even(pairs):
 
 def test_one_point_a_pair_gets_fishers_interval():
     _, x, y = clustered(4)
-    row = Scatter(x, y, Clusters(np.arange(len(x)))).correlation("pearson").iloc[0]
+    row = correlate(Scatter(x, y, Clusters(np.arange(len(x)))), "pearson").iloc[0]
     assert (row.low, row.high) == pytest.approx(stats.pearsonr(x, y).confidence_interval())
     assert row.interval == "fisher_z"
 
@@ -85,13 +89,13 @@ def test_one_point_a_pair_gets_fishers_interval():
         ([0.3] * 5, [1, 2, 3, 4, 5], "undefined: the scores have no variance"),
         ([1, 2, 3, 4, 5], [0.1] * 5, "undefined: the measure has no variance"),
         ([1, 2, 3, 4, 5], [2, 4, 6, 8, 10], "interval undefined: a perfect correlation"),
-        ([1, 2, 3], [1, 3, 2], "interval undefined: it rests on too few pairs"),
+        ([1, 2, 3], [1, 3, 2], "interval undefined: too few pairs"),
     ],
 )
 def test_what_cannot_be_estimated_says_why(x, y, note):
     scatter = Scatter(np.array(x, float), np.array(y, float), Clusters(np.arange(len(x))))
     for method in SCIPY:
-        row = scatter.correlation(method).iloc[0]
+        row = correlate(scatter, method).iloc[0]
         assert (row.note, np.isnan(row.low)) == (note, True)
 
 
