@@ -25,7 +25,7 @@ class SectionSerializer(serializers.Serializer[Any]):
     title = serializers.CharField()
     blocks = serializers.ListField(
         child=serializers.DictField(),
-        help_text="Each has a `kind`: heading, paragraph, aside, figure or table. A cell's `words` "
+        help_text="Each has a `kind`: heading, paragraph, figure or table. A cell's `words` "
         "is the query that finds the words behind it.",
     )
 

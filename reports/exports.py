@@ -109,7 +109,7 @@ class Writer:
 
     def html(self) -> None:
         sheets = ("lacuna.css", "reports/report.css")
-        style = "".join((settings.STATIC_ROOT / name).read_text("utf-8") for name in sheets)
+        style = "".join((settings.ASSETS / "static" / name).read_text("utf-8") for name in sheets)
         images = {
             name: b64encode((self.folder / f"{name}.svg").read_bytes()).decode()
             for name in self.document.figures

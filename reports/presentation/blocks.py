@@ -44,6 +44,7 @@ class Figure:
 
 @dataclass(frozen=True)
 class Paragraph:
+    # Without one, it is set as an aside.
     lead: str
     text: str
     # The section that has the evidence.

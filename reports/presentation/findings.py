@@ -16,7 +16,7 @@ LEVEL = 0.05
 def findings(report: Report) -> Iterator[Paragraph]:
     for finding in (_correlation, _domains, _word_order, _frequency, _runs):
         yield from finding(report)
-    yield Paragraph("", "P-values are corrected within each family of tests.", kind="aside")
+    yield Paragraph("", "P-values are corrected within each family of tests.")
 
 
 def _told(value: float, row: Any, places: int = 2) -> str:
