@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import asdict
 from typing import Any
 
-from django.db.models import Count, F, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Subquery
 
 from annotation.models import Judgement, LeftOut, Plan, Purpose, Ruling, Suggestion
 from studies.models import Study
@@ -18,8 +18,8 @@ def measure(study: Study) -> dict[str, Any]:
     """
     counted = _counted(study)
     # Words that one person alone judged say nothing of agreement.
-    several = counted.values("target", "word").annotate(n=Count("*")).filter(n__gt=1)
-    shared = counted.filter(target__in=several.values("target")).values_list(
+    several = Judgement.objects.filter(target=OuterRef("target"), word=OuterRef("word"))
+    shared = counted.filter(Exists(several.exclude(pk=OuterRef("pk")))).values_list(
         "target__item__draw", "target", "word", "member__number", "step", "suggested"
     )
     rows = list(shared)
@@ -54,6 +54,10 @@ def describe(study: Study) -> list[str]:
         target__item__study=study, target__item__is_live=True
     ).count():
         notes.append(f"Candidate words whose step an admin decided: {ruled:,}.")
+    if spare := Judgement.objects.filter(
+        member__study=study, purpose=Purpose.GRADING, is_spare=True
+    ).count():
+        notes.append(f"Judgements not used, as their words already had enough: {spare:,}.")
     if aware := [person.pseudonym for person in people if person.has_seen_results]:
         notes.append(
             "Annotators with another role that shows ranks, probabilities and variant labels: "

@@ -7,9 +7,10 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from typing import Any
 
+from semantics.science.analysis import Analysis
+
 from annotation import items
 from annotation.models import Assignment, Item, Judgement, Purpose, Ruling
-from annotation.suggestions.steps import Analysis
 from corpora.models import Target
 from predictions.models import Candidate
 from studies.models import Membership

@@ -27,7 +27,7 @@ class PlanForm(forms.ModelForm[Plan]):
 
 class ScaleForm(forms.Form):
     def __init__(self, scale: Scale, **options: Any) -> None:
-        super().__init__(**options)
+        super().__init__(label_suffix="", **options)
         for row in scale.rows:
             self.fields[row.name] = forms.FloatField(
                 label=row.label, initial=row.value, min_value=0, max_value=1

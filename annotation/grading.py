@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from annotation import history, items, ledger
 from annotation.models import Assignment, Change, Judgement
 from corpora import bulk
-from corpora.text import compose, fold
+from corpora.text import fold
 from studies.errors import Refusal
 from studies.models import Membership, Study
 
@@ -75,14 +75,7 @@ def own_work(member: Membership, search: str = "", only: str = "") -> QuerySet[A
     """Latest first. `search` looks in sentences, candidates and comments; `only` is in FILTERS."""
     work = member.assignments.filter(FILTERS.get(only, Q()), state__in=[State.SAVED, State.SKIPPED])
     if search:
-        judged = member.judgements.filter(
-            target=OuterRef("item__target"), word__contains=fold(search)
-        )
-        work = work.filter(
-            Q(item__target__variant__text__icontains=compose(search))
-            | Q(comment__icontains=search)
-            | Exists(judged)
-        )
+        work = work.filter(Q(search__contains=fold(search)) | Q(comment__icontains=search))
     return work.prefetch_related("item").order_by("-pk")
 
 

@@ -11,8 +11,9 @@ Same word (8, 7) means another form of the same lemma, or the same root in anoth
 Related (6, 5, 4) means a synonym, an antonym, a hyponym or hypernym, or a meronym or holonym, in \
 the sense that the target has here. Words that merely share a topic are different words.
 
-Category is the part of speech. Morphology is gender and number, and for verbs also mood, tense \
-and person. A feature that a form does not show is no difference.
+Category is the part of speech: a proper noun counts as a noun, and an auxiliary as a verb. \
+Morphology is gender and number, and for verbs also mood, tense and person. A feature that a form \
+does not show is no difference.
 
 No word (0) is for anything that is not a word of the language.
 

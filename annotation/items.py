@@ -140,6 +140,7 @@ def recount(items: Sequence[Item]) -> list[tuple[Item, Tally]]:
     judgements = ledger.judgements([item.target_id for item in items])
     pending = ledger.pending([item.pk for item in items])
     tallies, promoted, needless = [], [], []
+    people: set[int] = set()
     for item in items:
         tally = Tally(item.words, item.wanted)
         for given in judgements[item.target_id]:
@@ -153,7 +154,8 @@ def recount(items: Sequence[Item]) -> list[tuple[Item, Tally]]:
         for work in pending[item.pk]:
             if work.state == State.HELD and not _hold(item, tally, work):
                 needless.append((State.RELEASED, work.pk))
-        people = team(item.study_id).values_list("number", flat=True) if tally.skips else []
+        if tally.skips and not people:
+            people = set(team(item.study_id).values_list("number", flat=True))
         standing = {
             "judged": tally.judged,
             "taken": tally.taken,

@@ -10,6 +10,8 @@ from django.utils import timezone
 from annotation import blocks, items
 from annotation.models import Assignment, Item, Plan, Purpose, Ruling, Suggestion
 from annotation.models.queue import OPEN
+from corpora.models import Target
+from corpora.text import fold
 from studies.models import Membership, Study
 
 State = Assignment.State
@@ -68,7 +70,7 @@ def _assign_block(member: Membership) -> None:
     if check := next((draft for draft in keyed if draft.purpose == Purpose.CHECK), None):
         block.insert(chance.randrange(len(block) + 1), check)
     practice = [draft for draft in keyed if draft.purpose == Purpose.PRACTICE]
-    Assignment.objects.bulk_create(practice + block)
+    _store(practice + block)
     for draft in drafts.values():
         items.update(draft.item, {"is_returned": False})
     items.recount([draft.item for draft in drafts.values()])
@@ -103,9 +105,17 @@ def _draft(
 ) -> Assignment:
     # Sorted first, so that no trace of the ranks is left.
     order = sorted(words)
-    items.seeded(member.study, member.number, item.draw, order).shuffle(order)
+    items.seeded(member.study, member.number, item.draw, item.lot, order).shuffle(order)
     rows = [{"word": w, "text": words[w], "suggested": None, "evidence": ""} for w in order]
     return Assignment(item=item, member=member, purpose=purpose, rows=rows)
+
+
+def _store(drafts: list[Assignment]) -> None:
+    targets = Target.objects.filter(pk__in=[draft.item.target_id for draft in drafts])
+    sentences = dict(targets.values_list("pk", "variant__text"))
+    for draft in drafts:
+        draft.search = fold("\n".join([sentences[draft.item.target_id], *draft.words]))
+    Assignment.objects.bulk_create(drafts)
 
 
 def _add_suggestions(study_id: int, assignments: list[Assignment]) -> None:

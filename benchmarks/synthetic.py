@@ -70,7 +70,13 @@ def build(
             if suggested:
                 _suggest(steps)
             due = Item.objects.filter(target__in=made, draw__lt=graded)
-            _judge(due.order_by("target"), steps, team, suggested, chance)
+            _judge(
+                due.select_related("target__variant").order_by("target"),
+                steps,
+                team,
+                suggested,
+                chance,
+            )
     return {
         "study": study.pk,
         "set": sentence_set.pk,
@@ -197,9 +203,10 @@ def _judge(
             for word in item.words
         }
         rows = [{"word": w, "text": w, "suggested": s, "evidence": ""} for w, s in shown.items()]
+        search = "\n".join([item.target.variant.text, *item.words])
         tally, people = Tally(item.words, item.wanted), chance.sample(team, item.wanted)
         for member in people:
-            assignments.append((item.pk, member.pk, rows, chance.uniform(3, 15)))
+            assignments.append((item.pk, member.pk, rows, search, chance.uniform(3, 15)))
             for word, suggestion in shown.items():
                 step = steps[item.target_id, word] if chance.random() < 0.85 else _step(chance)
                 tally.judge(member.number, word, step)
@@ -207,7 +214,7 @@ def _judge(
                 changes.append((member.study_id, member.pk, item.target_id, word, str(step)))
         tallies.append((item.wanted, item.wanted, Item.bar(tally.barred), tally.spread, item.pk))
     saved = {"state": Assignment.State.SAVED, "saved_at": timezone.now()}
-    _insert(Assignment, "item member rows seconds", assignments, **saved)
+    _insert(Assignment, "item member rows search seconds", assignments, **saved)
     _insert(Judgement, "target word member step suggested", judgements)
     _insert(Change, "study member target subject after", changes, kind=Change.Kind.JUDGEMENT)
     bulk.update(Item, ["judged", "taken", "barred", "spread"], tallies)

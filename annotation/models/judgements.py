@@ -17,7 +17,7 @@ class Judgement(models.Model):
 
     target = models.ForeignKey(Target, models.CASCADE, related_name="judgements", db_index=False)
     word = models.TextField()
-    member = models.ForeignKey(Membership, models.CASCADE, related_name="judgements")
+    member = models.ForeignKey(Membership, models.CASCADE, related_name="+", db_index=False)
     step = models.PositiveSmallIntegerField()
     # The suggestion that was on screen, if any. It was kept if it equals `step`.
     suggested = models.PositiveSmallIntegerField(null=True)

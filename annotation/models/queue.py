@@ -52,11 +52,21 @@ class Item(models.Model):
     reviewed_at = models.DateTimeField(null=True)
 
     class Meta:
+        # With the columns of their conditions, so that a count reads nothing else.
         indexes = [
             models.Index(
-                fields=["study", "-is_returned", "draw", "barred"], condition=OPEN, name="open_work"
+                fields=[
+                    *("study", "-is_returned", "draw", "barred"),
+                    *("is_live", "is_skipped", "is_ruled", "taken", "wanted"),
+                ],
+                condition=OPEN,
+                name="open_work",
             ),
-            models.Index(fields=["study", "-spread", "draw"], condition=DISPUTED, name="disputes"),
+            models.Index(
+                fields=["study", "-spread", "draw", "is_live", "is_skipped", "is_flagged"],
+                condition=DISPUTED,
+                name="disputes",
+            ),
             models.Index(fields=["study", "purpose", "draw"], name="by_purpose"),
             models.Index(
                 fields=["study", "reviewed_at"],
@@ -86,6 +96,8 @@ class Assignment(models.Model):
     state = models.CharField(max_length=8, choices=State, default=State.HELD)
     # Exactly what was shown, in its order: word, text, suggested (a step or null), evidence.
     rows = models.JSONField()
+    # The sentence and the words, folded.
+    search = models.TextField(blank=True)
     is_flagged = models.BooleanField(default=False)
     comment = models.TextField(blank=True)
     version = models.PositiveBigIntegerField(default=0)

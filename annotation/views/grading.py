@@ -53,7 +53,13 @@ def _screen(member: Membership) -> dict[str, Any]:
     return {
         "guidelines": plan.guidelines,
         "steps": [
-            {"key": step.value, "label": label, "value": scale.value(step, 1), "example": example}
+            {
+                "key": step.value,
+                "label": label,
+                "parts": label.partition(", "),
+                "value": scale.value(step, 1),
+                "example": example,
+            }
             for (step, label), example in zip(LABELS.items(), examples, strict=True)
         ],
         "longest_comment": LONGEST_COMMENT,

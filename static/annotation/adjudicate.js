@@ -4,11 +4,9 @@ import { request } from "./sync.js";
 import { badge, element, settings } from "./view.js";
 
 const BATCH = 20;
-const RESERVE = 3;
 
 class Adjudication extends Desk {
   async refill() {
-    if (this.isLoaded && this.ahead > RESERVE) return;
     // Cards that were passed over are still at the head of the server's list.
     const size = BATCH + this.cards.filter((card) => !card.isDone).length;
     const { count, results } = await request(`${settings.cards}?list=${settings.list}&page_size=${size}`);
@@ -19,7 +17,7 @@ class Adjudication extends Desk {
 
   async earlier() {
     const { results } = await request(`${settings.cards}?list=decided&page_size=${BATCH}`);
-    return results.map((card) => ({ ...card, isDone: true })).reverse();
+    return results.map((card) => ({ ...card, state: "saved" })).reverse();
   }
 
   onSaved() {}
@@ -42,7 +40,6 @@ class Adjudication extends Desk {
   skip() {
     this.card.isPassed = true;
     this.forward();
-    this.sync.run();
   }
 
   use(purpose) {

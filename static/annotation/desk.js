@@ -2,6 +2,8 @@ import { Outbox } from "./outbox.js";
 import { Sync, request } from "./sync.js";
 import { byId, drawCard, drawProgress, drawSaving, setText, settings } from "./view.js";
 
+// The server adds a block once no more than four cards are held: this one and three ahead.
+const RESERVE = 3;
 // The server's clock, so that saves from two devices are in their true order.
 const skew = Number(settings.now) - Date.now();
 
@@ -17,6 +19,8 @@ export class Desk {
   isLoaded = false;
   progress = { done: 0, left: 0, seconds: 0 };
   hint = "";
+  #mustAsk = true;
+  #hasMoved = false;
 
   constructor(mode) {
     const name = `lacuna:${settings.owner}:${mode}`;
@@ -29,14 +33,15 @@ export class Desk {
       onChange: () => this.draw(),
     });
     addEventListener("storage", (event) => this.#followOtherTab(event));
+    // After a break, the cards on the desk may have gone to a colleague.
+    addEventListener("focus", () => {
+      this.#mustAsk = true;
+      this.sync.run();
+    });
   }
 
   get card() {
     return this.cards[this.at];
-  }
-
-  get ahead() {
-    return this.cards.slice(this.at + 1).filter((card) => !card.isDone).length;
   }
 
   find(id) {
@@ -45,9 +50,10 @@ export class Desk {
 
   /** A card as the server sent it, with any of this browser's work that it has yet to see. */
   prepare(card) {
+    card.isDone = ["saved", "skipped"].includes(card.state);
     for (const row of card.rows) row.proposed = this.propose(row);
     const [save, draft] = [this.sync.outbox.get(card.id), this.drafts.get(card.id)];
-    if (save) this.#apply(card, save).isDone = true;
+    if (save) this.#markDone(card, save);
     if (draft?.version > card.version) this.#apply(card, { ...draft, version: card.version }).isEdited = true;
     return card;
   }
@@ -144,6 +150,8 @@ export class Desk {
 
   forward() {
     this.show(this.at + 1);
+    this.#hasMoved = true;
+    this.sync.run();
   }
 
   async back() {
@@ -165,8 +173,13 @@ export class Desk {
       if (card) this.add([card]);
       history.replaceState(null, "", location.pathname);
     }
-    await this.refill();
-    this.isLoaded = true;
+    // Asking renews the hold on these cards, so a screen that was left open must not keep asking.
+    const ahead = this.cards.slice(this.at + 1).filter((card) => !card.isDone).length;
+    if (this.#mustAsk || !this.card || (this.#hasMoved && ahead <= RESERVE)) {
+      await this.refill();
+      this.#mustAsk = this.#hasMoved = false;
+      this.isLoaded = true;
+    }
   }
 
   #followOtherTab({ key, newValue }) {
@@ -182,11 +195,13 @@ export class Desk {
   }
 
   #finish(card, save) {
-    if (!card.isDone) {
-      this.progress.done += save.steps ? 1 : 0;
-      this.progress.left = Math.max(0, this.progress.left - 1);
-    }
-    Object.assign(this.#apply(card, save), { isDone: true, isEdited: false });
+    if (save.steps && card.state !== "saved") this.progress.done += 1;
+    if (!card.isDone) this.progress.left = Math.max(0, this.progress.left - 1);
+    this.#markDone(card, save);
+  }
+
+  #markDone(card, save) {
+    Object.assign(this.#apply(card, save), { state: save.steps ? "saved" : "skipped", isDone: true, isEdited: false });
   }
 
   #apply(card, { steps, ...fields }) {

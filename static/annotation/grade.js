@@ -3,15 +3,10 @@ import { start } from "./keys.js";
 import { request } from "./sync.js";
 import { setText, settings, verdict } from "./view.js";
 
-// The server adds a block once no more than four cards are held: this one and three ahead.
-const RESERVE = 3;
-const LONGEST_SECONDS = 120;
-
 class Grading extends Desk {
   #olderPage = `${settings.cards}?page_size=20`;
 
   async refill() {
-    if (this.isLoaded && this.ahead > RESERVE) return;
     const seen = this.cards.filter((card) => card.wasShown && !card.isDone).map(({ id }) => id);
     const { cards, held, progress } = await request(settings.next, { seen });
     const unsent = held.filter((id) => this.sync.outbox.get(id));
@@ -31,11 +26,6 @@ class Grading extends Desk {
     return earlier;
   }
 
-  prepare(card) {
-    card.isDone = ["saved", "skipped"].includes(card.state);
-    return super.prepare(card);
-  }
-
   onSaved(card, { held, feedback }) {
     if (card) card.feedback = feedback;
     this.keep(({ id }) => held.includes(id));
@@ -46,7 +36,7 @@ class Grading extends Desk {
       steps: Object.fromEntries(card.rows.map((row) => [row.word, row.step ?? row.proposed])),
       is_flagged: card.is_flagged,
       comment: card.comment,
-      seconds: Math.min((performance.now() - this.shownAt) / 1000, LONGEST_SECONDS),
+      seconds: (performance.now() - this.shownAt) / 1000,
     };
   }
 
@@ -60,20 +50,14 @@ class Grading extends Desk {
 
   enter() {
     const { card } = this;
-    const isUntouched = card.isDone && !card.isEdited;
-    if (isUntouched) return this.forward();
-    if (!this.accept()) return;
-    const awaitsAnswers = card.is_practice && card.state !== "saved";
-    card.state = "saved";
-    if (awaitsAnswers) this.draw();
-    else this.forward();
+    if (card.isDone && !card.isEdited) this.forward();
+    else if (!card.is_practice) super.enter();
+    // A practice target stays, for its answers.
+    else if (this.accept()) this.draw();
   }
 
   skip() {
-    if (this.card.state !== "saved") {
-      this.card.state = "skipped";
-      this.save(this.card, { steps: null });
-    }
+    if (this.card.state !== "saved") this.save(this.card, { steps: null });
     this.forward();
   }
 
@@ -90,7 +74,7 @@ class Grading extends Desk {
   evidence(row, { feedback }) {
     if (!feedback) return [row.evidence];
     const answer = feedback.answers[row.word];
-    return [answer === row.step ? "✓ right" : verdict(answer, "answer", "is the answer")];
+    return [answer === row.step ? "✓ right" : verdict(answer, "answer", "The answer")];
   }
 
   tags(card) {

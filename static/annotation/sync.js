@@ -2,6 +2,7 @@ import { api } from "../api.js";
 import { Outbox } from "./outbox.js";
 
 const RETRY_MS = 3000;
+const PATIENCE_MS = 20000;
 
 class Failure extends Error {
   constructor(status, message) {
@@ -12,9 +13,10 @@ class Failure extends Error {
 
 /** The JSON answer. Fails with status 0 where the server cannot be reached. */
 export async function request(url, body, method) {
-  const response = await api(url, body, method).catch(() => null);
-  const answer = await response?.json().catch(() => null);
-  if (response?.ok && answer) return answer;
+  const call = api(url, body, method).then(async (response) => [response, await response.json()]);
+  const silence = new Promise((_, reject) => setTimeout(reject, PATIENCE_MS));
+  const [response, answer] = await Promise.race([call, silence]).catch(() => []);
+  if (response?.ok) return answer;
   const unreachable = "The server cannot be reached. Your work is kept in this browser, and will be saved when it is back.";
   throw answer?.detail ? new Failure(response.status, answer.detail) : new Failure(0, unreachable);
 }
@@ -31,6 +33,10 @@ export class Sync {
   constructor({ name, url, onSaved, refill, onChange }) {
     Object.assign(this, { url, onSaved, refill, onChange, outbox: new Outbox(`${name}:save`) });
     addEventListener("online", () => this.run());
+    document.addEventListener("visibilitychange", () => this.run());
+    addEventListener("beforeunload", (event) => {
+      if (this.outbox.ids().length && this.failure?.status !== 401) event.preventDefault();
+    });
   }
 
   async run() {
@@ -44,11 +50,7 @@ export class Sync {
       this.onChange();
     }
     this.#running = false;
-    this.#timer = setTimeout(() => document.hidden && !this.outbox.ids().length ? this.#whenVisible() : this.run(), RETRY_MS);
-  }
-
-  #whenVisible() {
-    document.addEventListener("visibilitychange", () => this.run(), { once: true });
+    this.#timer = setTimeout(() => this.run(), RETRY_MS);
   }
 
   async #round() {
@@ -61,12 +63,12 @@ export class Sync {
         if (this.outbox.get(id)?.version === save.version) this.outbox.remove(id);
         this.onSaved(id, receipt);
       } catch (failure) {
-        if (failure.status !== 400) throw failure;
+        if (![400, 404].includes(failure.status)) throw failure;
         // It stays, as unsaved, and must not hold up the others.
-        refused = Object.assign(failure, { id });
+        refused = failure;
       }
     }
-    await this.refill();
+    if (!document.hidden) await this.refill();
     return refused;
   }
 }

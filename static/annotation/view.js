@@ -17,8 +17,10 @@ export function badge(step, extra = "") {
   return node;
 }
 
-export function verdict(step, extra = "", label = labels[step]) {
-  return element("span", `verdict ${extra}`, badge(step, extra), element("span", "", label ?? ""));
+export function verdict(step, extra = "", label = labels[step] ?? "") {
+  const [family, ...details] = label.split(", ");
+  const words = element("span", "", element("b", "", family), " ", element("small", "", details.join(", ")));
+  return element("span", `verdict ${extra}`, badge(step, extra), words);
 }
 
 export function setText(id, text) {
@@ -64,7 +66,7 @@ export function drawProgress({ done, left, seconds }) {
   const minutes = Math.ceil((left * seconds) / 60);
   const time = minutes > 90 ? `${Math.round(minutes / 60)} h` : `${minutes} min`;
   const count = `${done.toLocaleString("en")} of ${(done + left).toLocaleString("en")} done`;
-  setText("counter", minutes ? `${count} · about ${time} left at your pace` : count);
+  setText("counter", minutes ? `${count} · about ${time} left` : count);
   Object.assign(byId("progress"), { max: done + left || 1, value: done });
 }
 
