@@ -59,7 +59,7 @@ TABLES = {
     ),
     "judgements": Tidy(
         "A row for each judgement that counts, whichever run proposed the word.",
-        f"{TARGET} candidate annotator step suggested",
+        f"{TARGET} candidate annotator step suggested excluded",
         {"candidate": "The proposed word, in lower case.", "step": "The step chosen, 0 to 9."},
         (Part.JUDGEMENTS,),
     ),
@@ -188,7 +188,7 @@ MEANINGS = {
     "method": "pearson, spearman or kendall (τ-b).",
     "r": "The correlation.",
     "interval": "fisher_z, with one point a pair, or jackknife, over pairs.",
-    "measure_coverage": "The share of these targets, or candidates, for which the measure is known.",
+    "measure_coverage": "The share of these targets, or candidates, whose measure is known.",
     "circular": "1 if a wordnet made the measure and also helped to make the scores.",
     "outcome": "What is averaged or compared.",
     "value": "The estimate.",

@@ -57,7 +57,8 @@ class Report:
 
     @cached_property
     def judgements(self) -> pd.DataFrame:
-        return self._with_targets(self.all_judgements.rename(columns={"word": "candidate"}))
+        renamed = self.all_judgements.rename(columns={"word": "candidate"})
+        return self._with_targets(renamed, "excluded")
 
     def _with_targets(self, rows: pd.DataFrame, *more: str) -> pd.DataFrame:
         targets = self.sample.targets[[*OF_THE_TARGET, *more]]

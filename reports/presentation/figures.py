@@ -64,7 +64,7 @@ def _descent(report: Report, axes: Any, domain: str, *, named: bool) -> dict[str
     points = points if domain == ALL else some(points, domain=domain)
     points = points.sort_values("score", ascending=False, kind="stable")
     points["place"] = np.arange(1, len(points) + 1)
-    label, size = "Sentences, in descending order of score", math.ceil(len(points) / MOST_STEPS)
+    label, size = "Sentences, by descending score", math.ceil(len(points) / MOST_STEPS)
     if named and len(points) <= MOST_NAMED:
         names = points.id.map(lambda name: _short(name, 10))
         names = names.where(points.variant != CANONICAL, names + "c")
@@ -92,12 +92,13 @@ def figure_1(report: Report, figure: Figure) -> None:
 
 def figure_1_by_domain(report: Report, figure: Figure) -> None:
     domains = report.sample.largest_domains(MOST_DOMAINS)
-    figure.set_figheight(0.7 + 2.1 * len(domains))
-    for axes, domain in zip(
-        figure.subplots(len(domains), squeeze=False).flat, domains, strict=True
-    ):
-        handles = _descent(report, axes, domain, named=True)
-        axes.set_title(_short(domain, 60), loc="left")
+    columns = 1 if len(domains) <= 3 else 2
+    rows = math.ceil(len(domains) / columns)
+    figure.set_figheight(0.7 + 2.2 * rows)
+    for place, domain in enumerate(domains, 1):
+        axes = figure.add_subplot(rows, columns, place)
+        handles = _descent(report, axes, domain, named=columns == 1)
+        axes.set_title(_short(domain, 40), loc="left")
         axes.set_ylabel("Mean")
     _legend(figure, handles)
 
@@ -125,7 +126,7 @@ def score_against_cosine(report: Report, figure: Figure) -> None:
             if len(own) > 2 and own.cosine.std() > 1e-6:
                 ends = [own.cosine.min(), own.cosine.max()]
                 line = np.polyval(np.polyfit(own.cosine, own.score, 1), ends)
-                axes.plot(ends, line, zorder=3, color=look["color"], marker=look["marker"])
+                axes.plot(ends, line, zorder=3, color=look["color"])
         axes.set(title=title, xlabel="Cosine", ylim=(-0.03, 1.03))
     panels[0].set_ylabel("Score")
     _legend(figure, handles)

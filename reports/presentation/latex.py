@@ -7,7 +7,7 @@ PREAMBLE = r"""\documentclass{article}
 \usepackage[T1]{fontenc}
 \usepackage{lmodern,array,booktabs,longtable}
 \usepackage[a4paper,landscape,margin=2cm]{geometry}
-\setlength{\LTcapwidth}{0.9\linewidth}
+\setlength{\LTcapwidth}{20cm}
 \begin{document}
 \small
 """
@@ -16,7 +16,7 @@ MACROS = {
     **{"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"},
     **{"−": "$-$", "<": "$<$", ">": "$>$", "ρ": r"$\rho$", "τ": r"$\tau$", "∞": r"$\infty$"},
 }
-LONGEST_LABEL = 30
+LONGEST_LABEL, ROWS_A_PAGE = 30, 25
 
 
 def _character(character: str) -> str:
@@ -62,7 +62,8 @@ def _table(table: Table, provenance: str) -> str:
             for end in (r"\endfirsthead", r"\endhead")
             for line in (r"\toprule", _row([Cell(text) for text in table.header]), r"\midrule", end)
         ),
-        *map(_row, table.rows),
+        # The star keeps a short table on one page.
+        *(_row(row) + "*" * (len(table.rows) <= ROWS_A_PAGE) for row in table.rows),
         *([r"\midrule", *map(_row, table.totals)] if table.totals else []),
         r"\bottomrule",
         r"\end{longtable}",

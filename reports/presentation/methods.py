@@ -8,6 +8,10 @@ from reports.presentation.blocks import Block, Cell, Heading, Paragraph, Table, 
 from reports.terms import ALL, BANDS, VARIANTS
 
 RULE = re.compile(r"^- \*\*(.+?)\*\*(.+(?:\n  .+)*)", re.MULTILINE)
+HOW_SUGGESTED = (
+    "Each candidate was analysed in its target's place, and its step follows from its lemma, "
+    "category, morphology and wordnet relations."
+)
 
 
 def rules(method: str) -> list[Paragraph]:
@@ -57,7 +61,7 @@ def section(report: Report) -> Iterator[Block]:
         "Design.",
         "Following Delmonte and Busetto, “Measuring Similarity by Linguistic Features rather than "
         f"Frequency”, each target word of these {facts.language} sentences was masked in turn, and "
-        "the model's candidates were graded on the scale below. This report is of "
+        "the model's candidates were graded on the scale below. Lacuna made this report of "
         f"{scope(report)}.",
     )
     for each in facts.sets:
@@ -73,8 +77,9 @@ def section(report: Report) -> Iterator[Block]:
     if windowed := int(targets.windowed.sum()):
         prediction += f" The context of {plural(windowed, 'target')} was cut to fit the model."
     yield Paragraph("Model.", prediction)
+    how = [HOW_SUGGESTED] if report.is_provisional else report.grading
     yield Paragraph("Frequency.", facts.frequency)
-    yield Paragraph("Scores.", " ".join([provenance(report), *report.grading]))
+    yield Paragraph("Scores.", " ".join([provenance(report), *how]))
     yield Paragraph("Wordnet.", facts.wordnet)
     for measure in report.sample.measures:
         circular = " It is circular with these scores, which a wordnet helped to make."
