@@ -7,13 +7,13 @@ from typing import Any
 
 import pandas as pd
 from django.conf import settings
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from annotation import agreement, resolution
-from annotation.models import Plan
+from annotation.models import Judgement, Plan, Suggestion
 from corpora import frequency
 from corpora.models import Pair, SentenceSet, Target, Variant
-from predictions.models import Prediction, Run
+from predictions.models import Candidate, Prediction, Run
 from reports.analysis.comparisons import Rival
 from reports.analysis.data import Corpus, Facts, Measure, Results, SetFacts, Settings
 from reports.analysis.dictionary import Part
@@ -21,6 +21,7 @@ from reports.analysis.report import Report
 from reports.analysis.sample import Sample
 from reports.selection import Selection, one_for_each_set, reportable_runs, settings_of
 from reports.terms import CANONICAL
+from semantics import measures as similarity
 from semantics import wordnets
 from studies.models import Study
 
@@ -30,8 +31,8 @@ def read(selection: Selection, parts: Collection[Part]) -> Report:
     study = Study.objects.get(pk=selection.runs[0].sentence_set.study_id)
     sets = [run.sentence_set for run in selection.runs]
     corpus = _corpus(study, sets)
-    measures: list[Measure] = []
-    sample = Sample.of(corpus, _results(selection.runs, selection), selection.filters, measures)
+    results, measures = _with_measures(study, _results(selection.runs, selection), selection)
+    sample = Sample.of(corpus, results, selection.filters, measures)
     report = Report(corpus, sample, selection.filters, selection.source, _facts(study, sets))
     if Part.RIVALS in parts:
         report = replace(report, rivals=list(_rivals(study, corpus, selection)))
@@ -109,6 +110,36 @@ def _results(runs: list[Run], selection: Selection) -> Results:
         run.mode == Run.Mode.WHOLE_WORDS,
     )
     return Results(described, predictions, candidates.rename(columns={"target_id": "target"}))
+
+
+def _with_measures(
+    study: Study, results: Results, selection: Selection
+) -> tuple[Results, list[Measure]]:
+    """Gives the candidates a column for each similarity measure that the study has selected."""
+    sets, selected = [run.sentence_set_id for run in selection.runs], similarity.measures(study)
+    candidates = results.candidates
+    for measure in selected:
+        known = {(target, word): value for pk in sets for target, word, value in measure.values(pk)}
+        keys = zip(candidates.target.tolist(), candidates.word.tolist(), strict=True)
+        values = pd.Series([known.get(key) for key in keys], candidates.index, float)
+        # A fragment is not the word with the same letters.
+        is_whole = candidates.kind != Candidate.Kind.FRAGMENT.value
+        candidates = candidates.assign(**{measure.name: values.where(is_whole)})
+    return replace(results, candidates=candidates), [
+        Measure(m.name, m.label, m.description, m.uses_wordnet and _wordnet_helped(sets, selection))
+        for m in selected
+    ]
+
+
+def _wordnet_helped(sets: list[int], selection: Selection) -> bool:
+    """Whether any score comes from a wordnet's suggestion, or from someone who was shown one."""
+    helped = Suggestion.objects.filter(target__sentence_set__in=sets).exclude(wordnet="")
+    if selection.source == resolution.Source.ANNOTATORS:
+        shown = Judgement.objects.counted().exclude(suggested=None)
+        helped = helped.filter(
+            Exists(shown.filter(target=OuterRef("target"), word=OuterRef("word")))
+        )
+    return helped.exists()
 
 
 def _rivals(study: Study, corpus: Corpus, selection: Selection) -> Iterator[Rival]:

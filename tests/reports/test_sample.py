@@ -6,16 +6,20 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from annotation.models import Judgement, Suggestion
 from annotation.resolution import Source
 from corpora.models import Pair, Target
 from reports.analysis.sample import Sample
 from reports.presentation.blocks import one, some
 from reports.presentation.document import compose
 from reports.terms import Filters
+from semantics import measures
+from studies import jobs
 from tests.annotation.factories import decide, one_target, pairs, team
 from tests.corpora.factories import ready_set
 from tests.predictions.factories import predict, run
 from tests.reports.factories import judge, report, synthetic_run, table
+from tests.semantics.factories import method
 
 
 def test_the_best_candidate_is_the_earliest_of_equals_even_when_one_is_a_mean(study):
@@ -190,6 +194,29 @@ def test_runs_are_compared_on_the_targets_that_both_count(study, annotator):
         ["Test model, whole words", "mode", "several_pieces", 6],
     ]
     assert list(rows.difference) == pytest.approx([0.7, 0.7])
+
+
+def test_a_further_measure_is_missing_where_unknown_and_marked_if_circular(study, annotator):
+    rows = [("poetry", "Il gatto dorme.", None), ("poetry", "Il cane e il governo.", None)]
+    made = run(ready_set(study, rows), ["micio", "##micio"])
+    judge(made, annotator, 6, word="gatto")
+    judge(made, annotator, 3)
+    name = measures.select(study, method(study, uses_wordnet=True)).name
+    jobs.drain()
+    found = report(made)
+    known = table(found, "targets").dropna(subset=name)
+    assert list(known.word) == ["gatto", "cane", "governo"]
+    row = one(found.correlations, measure=name, unit="target")
+    assert (row.r, row.n) == pytest.approx((known.score.corr(known[name]), 3))
+    assert (row.measure_coverage, row.circular) == (0.75, False)
+    assert one(found.correlations, measure=name, unit="candidate").n == 3
+    assert list(found.sample.weighted(name).score) == [0.6, 0.3]
+
+    assert Suggestion.objects.update(wordnet="omw-it:1.4")
+    assert not one(report(made).overall, measure=name).circular
+    assert one(report(made, source=Source.SUGGESTIONS).overall, measure=name).circular
+    Judgement.objects.update(suggested=3)
+    assert "(circular)" in repr(compose(report(made)))
 
 
 def test_a_report_does_not_depend_on_ids_or_the_order_of_rows(study, annotator):
