@@ -10,8 +10,8 @@ from corpora.text import fold
 VOWELS = re.compile("[aeiouàèéìòù']")
 
 
-def link(draft: Draft) -> None:
-    """Replaces the pair's links. Twins that are spelt alike get one analysis."""
+def link(draft: Draft, trusted: str = CANONICAL) -> None:
+    """Replaces the pair's links. Twins spelt the same get one analysis, the `trusted` variant's."""
     for _, word in draft.words():
         word.twin = None
     if len(draft.sentences) < 2:
@@ -21,12 +21,12 @@ def link(draft: Draft) -> None:
         first, second = marked.words[i], plain.words[j]
         first.twin, second.twin = j, i
         if fold(marked.form(first)) == fold(plain.form(second)):
-            _share_analysis(first, second)
+            _share_analysis([first, second] if trusted == CANONICAL else [second, first])
 
 
-def _share_analysis(marked: Word, plain: Word) -> None:
-    # The tagger reads plain order better, but neither reading may hide a content word.
-    worse, better = sorted([marked, plain], key=lambda w: (w.is_given, w.category in CONTENT))
+def _share_analysis(twins: list[Word]) -> None:
+    # The second wins a tie. A person's analysis beats the tagger's, which may hide no content word.
+    worse, better = sorted(twins, key=lambda w: (w.is_given, w.category in CONTENT))
     if not worse.is_given:
         worse.take_analysis(better)
 

@@ -9,7 +9,7 @@ from itertools import count
 from rapidfuzz.fuzz import ratio
 
 from corpora import alignment
-from corpora.drafts import Draft, Sentence, Word
+from corpora.drafts import CANONICAL, Draft, Sentence, Word
 from corpora.marking import apply_marks
 from corpora.text import fold
 
@@ -32,12 +32,13 @@ def number_by_text(drafts: Sequence[Draft], stored: dict[str, list[str]]) -> Non
         free.discard(draft.code)
     following = dict(zip(["", *stored], stored, strict=False))
     fresh = (code for code in map(str, count(1)) if code not in stored)
+    is_correction = 2 * sum(bool(draft.code) for draft in drafts) >= len(drafts)
     previous = ""
     for draft in drafts:
         if not draft.code:
             # A corrected sentence is most likely where it was.
             there = following.get(previous, "")
-            texts = stored[there] if there in free else []
+            texts = stored[there] if is_correction and there in free else []
             alike = any(ratio(s.text, t) > ALIKE for s in draft.sentences.values() for t in texts)
             draft.code = there if alike else next(fresh)
             free.discard(draft.code)
@@ -69,14 +70,17 @@ def complete(draft: Draft, stored: Draft | None, *, only_marks: bool) -> None:
     """Settles the choices and links of a pair whose sentences all have their words."""
     if draft.is_curated:
         return
+    trusted = CANONICAL
     for order, sentence in draft.sentences.items():
         before = stored.sentences.get(order) if stored else None
         if before and before.text == sentence.text:
+            # Its targets may have been judged as they are analysed now.
+            trusted = order
             continue
         if before:
             _carry_over(before, sentence)
         apply_marks(sentence, only=only_marks)
-    alignment.link(draft)
+    alignment.link(draft, trusted)
 
 
 def _carry_over(before: Sentence, after: Sentence) -> None:

@@ -8,9 +8,12 @@ from corpora.browsing import ShownVariant
 from corpora.drafts import CATEGORIES
 from corpora.files.columns import ROLES
 from corpora.files.sentences import BRACKETS, LONGEST_LABEL, MOST_CHARACTERS, Options
+from corpora.files.tables import MB, MOST_BYTES
 from corpora.frequency import LARGEST_CORPUS
 from corpora.models import Band, Order, SentenceSet, Upload
 
+# Read by limits.js. Django takes 2.5 MB of text in a request.
+LIMIT, MOST_PASTED = "data-most-bytes", 2 * MB
 CATEGORY_CHOICES = [(tag, name.capitalize()) for tag, name in CATEGORIES.items()]
 
 
@@ -30,12 +33,12 @@ class SetChoice(forms.ModelChoiceField[SentenceSet]):
 
 
 class UploadForm(forms.Form):
-    file = forms.FileField(required=False)
+    file = forms.FileField(required=False, widget=forms.FileInput({LIMIT: MOST_BYTES}))
     text = forms.CharField(
         label="Or paste them",
         required=False,
         strip=False,
-        widget=lines(4),
+        widget=forms.Textarea({"rows": 4, LIMIT: MOST_PASTED}),
         help_text="A sentence a line, or cells copied from a spreadsheet with their header.",
     )
 
@@ -136,7 +139,7 @@ class SeveralFiles(forms.FileField):
     class Input(forms.FileInput):
         allow_multiple_selected = True
 
-    widget = Input
+    widget = Input({LIMIT: MOST_BYTES})
 
     def clean(self, data: Any, initial: Any = None) -> list[Any]:
         return [forms.FileField.clean(self, file) for file in data or [None]]

@@ -98,7 +98,8 @@ def read_list(
                 counts.update(read_counts(file.read(), form_column, count_column))
         except Refusal as refusal:
             raise Refusal(f"{upload.name}: {refusal}") from refusal
-    if (total := counts.total()) > corpus_size:
+    # With room for a rounded size, and for a row of totals.
+    if (total := counts.total()) > 3 * corpus_size:
         raise Refusal(
             f"The counts add up to {total:,}, more than the corpus's size of {corpus_size:,}. "
             "Upload the list again with the size in tokens, not in millions."

@@ -162,8 +162,9 @@ def publish(attempt: jobs.Attempt, upload_id: int) -> None:
         structures = labels.values_list("structures", flat=True).distinct()
         into.structures = sorted({name for names in structures for name in names})
         into.is_ready = True
+        whole_set = Change.NEW in upload.report.changes
         upload.delete()
-        storing.announce(into, changes, whole_set=True)
+        storing.announce(into, changes, whole_set=whole_set)
 
 
 def _apply_to_ready_set(upload: Upload, into: SentenceSet) -> storing.Changes:

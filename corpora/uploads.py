@@ -25,6 +25,7 @@ from studies.models import Study
 
 # Up to these sizes a file is read within the request. Beyond, the web process would grow.
 QUICK_BYTES = 3 * tables.MB
+QUICK_LINES = 25_000
 QUICK_PAIRS = 2_000
 PENDING_FIELDS = ["upload_id", "number", "change", "code", "position", "draw", "draft"]
 
@@ -117,7 +118,8 @@ def _is_large(upload: Upload) -> bool:
     with upload.file.open("rb") as file:
         data = file.read(QUICK_BYTES + 1)
     # What a packed file holds, and the room that a sheet takes, cannot be told from its size.
-    return len(data) > QUICK_BYTES or data.startswith((tables.GZIP, tables.ZIP))
+    is_packed = data.startswith((tables.GZIP, tables.ZIP))
+    return is_packed or len(data) > QUICK_BYTES or data.count(b"\n") > QUICK_LINES
 
 
 @jobs.handler("corpora.read")

@@ -4,7 +4,7 @@ import re
 
 from corpora.drafts import Word, whole_words
 from corpora.files.tables import lines
-from corpora.text import tidy
+from corpora.text import straighten, tidy
 from studies.errors import Refusal
 
 TOKENS = "CoNLL-U tokens"
@@ -46,6 +46,7 @@ def spell(tokens: str) -> str:
 def locate_words(text: str, tokens: str) -> list[Word]:
     """Empty if the file has no categories, which leaves the sentence to the tagger."""
     words = []
+    text, tokens = straighten(text), straighten(tokens)
     at = 0
     for form, _, parts in _written_tokens(tokens):
         start = at + text.startswith(" ", at)

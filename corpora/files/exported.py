@@ -4,7 +4,7 @@ import zlib
 from collections.abc import Iterable, Iterator, Sequence
 
 from corpora.drafts import CATEGORIES, ORDERS, Draft, Sentence, Word, dump_words, load_words
-from corpora.text import tidy, visible
+from corpora.text import visible
 from studies.errors import Refusal
 
 WORDS = [f"{order}_words" for order in ORDERS]
@@ -73,7 +73,7 @@ def _is_sound(word: Word, earliest: int, length: int) -> bool:
         type(word.start) is type(word.end) is int
         and earliest <= word.start < word.end <= length
         and word.category in CATEGORIES
-        and all(text == tidy(text) for text in (word.lemma, word.morphology))
+        and all(text == visible(text) for text in (word.lemma, word.morphology))
         and type(word.is_given) is bool
         and (word.choice is None or type(word.choice) is bool)
         and (word.twin is None or type(word.twin) is int)

@@ -21,7 +21,9 @@ COUNTS = [
     "n",
 ]
 # 1377, 1377.0, or with its thousands marked: 1,377 and 1.377.
-WHOLE = re.compile(r"(\d{1,3}(?:[.,'\s]\d{3}){1,4}|\d{1,15})(?:[.,]00?)?")
+WHOLE = re.compile(r"([1-9]\d{0,2}(?:[.,'\s]\d{3}){1,4}|\d{1,15})(?:[.,]00?)?")
+# R writes 100000 as 1e+05.
+SCIENTIFIC = re.compile(r"\d(\.\d+)?[eE]\+?(0?\d|1[0-4])")
 
 
 def read_counts(data: bytes, form_column: str = "", count_column: str = "") -> Counter[str]:
@@ -43,7 +45,12 @@ def read_counts(data: bytes, form_column: str = "", count_column: str = "") -> C
     repeated: dict[str, set[int]] = {}
     for number, cells in chain(head, table.rows):
         form, cell = cells[forms], cells[counts]
-        count = int(cell) if cell.isdecimal() and len(cell) < 16 else _whole_number(cell, number)
+        count = int(cell) if cell.isdecimal() and len(cell) < 16 else _whole_number(cell)
+        if count is None:
+            raise Refusal(
+                f"Row {number}: the count is “{cell[:40]}”, not a whole number. "
+                "The list needs raw counts, not frequencies per million."
+            )
         if not form.isalpha():
             form = straighten(" ".join(form.split()))
         if form in totals:
@@ -58,7 +65,7 @@ def read_counts(data: bytes, form_column: str = "", count_column: str = "") -> C
 
 
 def _is_numeric(rows: list[Row], index: int) -> bool:
-    return sum(bool(WHOLE.fullmatch(cells[index])) for _, cells in rows) > len(rows) * 0.8
+    return sum(_whole_number(cells[index]) is not None for _, cells in rows) > len(rows) * 0.8
 
 
 def _column(columns: list[str], chosen: str, usual: list[str], likely: list[int], what: str) -> int:
@@ -74,11 +81,8 @@ def _column(columns: list[str], chosen: str, usual: list[str], likely: list[int]
     raise Refusal(f"{cause}. Give the name or the number of one of: {', '.join(columns)}.")
 
 
-def _whole_number(cell: str, row: int) -> int:
+def _whole_number(cell: str) -> int | None:
+    if SCIENTIFIC.fullmatch(cell):
+        return round(float(cell))
     match = WHOLE.fullmatch(cell)
-    if not match or re.match(r"0\D\d{3}", cell):
-        raise Refusal(
-            f"Row {row}: the count is “{cell[:40]}”, not a whole number. "
-            "Choose the column of raw counts, not one of frequencies per million."
-        )
-    return int(re.sub(r"\D", "", match[1]))
+    return int(re.sub(r"\D", "", match[1])) if match else None

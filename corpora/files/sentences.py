@@ -1,6 +1,7 @@
 """A sentence file as pairs, with every problem that it has."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import chain, islice
 
@@ -62,6 +63,7 @@ def read(name: str, data: bytes, options: Options) -> Reading:
         reading.problems.append(problem)
     else:
         PairReader(reading, table.columns, options).read(chain(head, table.rows))
+        _unify_labels(reading.drafts)
         reading.notes += _notes(reading, table, options)
     return reading
 
@@ -88,6 +90,19 @@ def _unclear(roles: dict[str, str], columns: list[str]) -> str:
             "Choose it, or head the columns non_canonical and canonical, or text."
         )
     return ""
+
+
+def _unify_labels(drafts: list[Draft]) -> None:
+    """`Poetry` beside `poetry` would be two domains in a report, so the commoner stands for both."""
+
+    def commonest(labels: Iterable[str]) -> dict[str, str]:
+        return {label.lower(): label for label, _ in reversed(Counter(labels).most_common())}
+
+    domains = commonest(draft.domain for draft in drafts)
+    structures = commonest(name for draft in drafts for name in draft.structures)
+    for draft in drafts:
+        draft.domain = domains[draft.domain.lower()]
+        draft.structures = list(dict.fromkeys(structures[n.lower()] for n in draft.structures))
 
 
 def _notes(reading: Reading, table: Table, options: Options) -> Iterator[str]:
@@ -155,11 +170,11 @@ class PairReader:
         if given == self.roles and given:
             return  # The header again, as where two files were joined.
         names = given.get("structures", "").replace(";", "|").split("|")
-        structures = list(dict.fromkeys(_label(name, "structure") for name in names if tidy(name)))
+        structures = [_label(name, "structure") for name in names if tidy(name)]
         draft = Draft(
             code=_label(given.get("id", ""), "id"),
             domain=_label(given.get("domain", ""), "domain"),
-            sentences=self.sentences(given, row.get(conllu.TOKENS, ""), bool(structures)),
+            sentences=self.sentences(given, visible(row.get(conllu.TOKENS, "")), bool(structures)),
             structures=structures,
             extra={name: visible(row[name]) for name in self.extras if row[name]},
         )
@@ -230,7 +245,7 @@ def _join(pair: Draft, row: Draft) -> None:
     both = pair.sentences | row.sentences
     pair.sentences = {order: both[order] for order in ORDERS}
     pair.domain = pair.domain or row.domain
-    pair.structures = list(dict.fromkeys(pair.structures + row.structures))
+    pair.structures += row.structures
     for name, value in row.extra.items():
         if pair.extra.setdefault(name, value) != value:
             pair.extra[f"{name} ({first})"] = pair.extra.pop(name)

@@ -8,9 +8,9 @@ from corpora import browsing, curation, uploads
 from corpora.browsing import ShownPair, ShownWord
 from corpora.forms import PairForm, WordForm
 from corpora.models import Pair
-from corpora.views.confirming import asks_first, is_confirmed
+from corpora.views.confirming import asks_first, is_confirmed, other_refusals_on
 from studies.access import SEES_RESULTS, study_page
-from studies.errors import Conflict, Refusal
+from studies.errors import Conflict
 from studies.forms import posted
 from studies.models import Membership, Role
 
@@ -38,12 +38,8 @@ def one_pair(request: HttpRequest, member: Membership, pk: int) -> HttpResponse:
         facing = next((variant for variant in shown.variants if variant.order != order), None)
         word_form = WordForm(facing, initial=vars(word), **posted(request, "correct"))
         if word_form.is_valid():
-            try:
+            with other_refusals_on(word_form):
                 return _change(request, pair, order, word, **word_form.cleaned_data)
-            except Conflict:
-                raise
-            except Refusal as refusal:
-                word_form.add_error(None, str(refusal))
         context |= {"word_form": word_form, "chosen": word}
     siblings = browsing.search(pair.sentence_set)
     context |= {

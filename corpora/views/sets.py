@@ -6,7 +6,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from corpora import browsing, curation, exporting, importing, uploads
 from corpora.forms import FilterForm, SetForm, UploadForm
 from corpora.models import SentenceSet, Upload
-from corpora.views.confirming import asks_first, is_confirmed
+from corpora.views.confirming import asks_first, is_confirmed, other_refusals_on
 from studies import jobs
 from studies.access import SEES_RESULTS, study_page
 from studies.forms import posted, refusals_on
@@ -77,14 +77,15 @@ def add_to_set(request: HttpRequest, member: Membership, pk: int) -> HttpRespons
 def set_settings(request: HttpRequest, member: Membership, pk: int) -> HttpResponse:
     sentence_set = get_object_or_404(member.study.sets, pk=pk, is_ready=True)
     form = SetForm(initial=vars(sentence_set), **posted(request, "save"))
-    if form.is_valid():
-        curation.change_set(sentence_set, confirmed=is_confirmed(request), **form.cleaned_data)
-        messages.success(request, "The set's settings were saved.")
-    elif (action := request.POST.get("action")) in ("archive", "restore"):
+    if (action := request.POST.get("action")) in ("archive", "restore"):
         curation.change_set(sentence_set, archived=action == "archive")
-    else:
-        return render(request, "corpora/set_settings.html", {"set": sentence_set, "form": form})
-    return redirect("corpora:set", member.study_id, pk)
+        return redirect("corpora:set", member.study_id, pk)
+    if form.is_valid():
+        with other_refusals_on(form):
+            curation.change_set(sentence_set, confirmed=is_confirmed(request), **form.cleaned_data)
+            messages.success(request, "The set's settings were saved.")
+            return redirect("corpora:set", member.study_id, pk)
+    return render(request, "corpora/set_settings.html", {"set": sentence_set, "form": form})
 
 
 @study_page(*SEES_RESULTS)

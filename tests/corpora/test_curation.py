@@ -114,7 +114,7 @@ def test_an_archived_set_is_not_changed(pairs):
 def test_search_and_filters(study):
     rows = [
         ["id", "domain", "structures", "text"],
-        ["a", "poetry", "Fronting|metà", "È l’oblioso incanto."],
+        ["a", "poetry", "Inversion|metà", "È l’oblioso incanto."],
         ["b", "news", "fronting", "Il governo approva il 10%."],
     ]
     found = imported(preview(study, as_csv(rows)))

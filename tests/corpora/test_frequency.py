@@ -47,7 +47,7 @@ def test_the_paper_s_cutoffs(count, band):
     [
         "form,count\nparola,1377\nl'uva,4\n",
         'A list\r\n\r\nN;FREQUENZA;Forma\r\n1;"1.377";parola\r\n2;4,0;l’uva\r\n',
-        "1377\tparola\n4\tl'uva\n",
+        "1.377e+03\tparola\n4\tl'uva\n",
         "   1377 parola\n      4 l'uva\n",
         "Vocabolo,Totale\nparola,1377\nl'uva,4\n",
         "form,pos,count\nparola,N,1000\nparola,N,1000\nparola,V,377\nl'uva,N,4\n",
@@ -125,5 +125,5 @@ def test_a_list_of_nouns_says_nothing_of_verbs_spelt_like_them(study):
 def test_a_bad_list_changes_nothing(study, pairs):
     before = banded(pairs)
     assert "Row 2" in use_list(study, "form,count\ngatto,many\n").error
-    assert "more than the corpus's size" in use_list(study, "gatto,5000\n", corpus_size=1910).error
+    assert "more than the corpus's size" in use_list(study, "gatto,50000\n", corpus_size=1910).error
     assert banded(pairs) == before

@@ -124,6 +124,7 @@ def test_a_corrected_file_changes_only_what_differs(study, graded):
     assert words(graded) == ["Piove", "gatto", "bianco", "dorme", "governo", "approva", "riforma"]
     assert targets(graded, "non_canonical") == kept
     assert [t.twin and t.twin.word for t in targets(graded)[1:4]] == ["gatto", None, "Dorme"]
+    assert [t.category for t in targets(graded, "non_canonical")] == [t.category for t in kept]
     assert not Judgement.objects.filter(target__variant__text__contains="bianco").exists()
     assert Judgement.objects.count() == 12
 
@@ -153,6 +154,8 @@ def test_a_file_with_no_ids_is_matched_by_its_text(study):
     assert upload.report.changes == {"changed": 1, "new": 1, "unchanged": 2}
     imported(upload)
     assert [pair.code for pair in browsing.search(poem)] == ["4", "1", "2", "3"]
+    added = preview(study, b"Nuovo verso, poi.", "lines.txt", sentence_set=poem)
+    assert added.report.changes == {"new": 1}
 
 
 def test_a_preview_is_refused_once_its_set_has_changed(study, pairs):

@@ -9,10 +9,16 @@ def press(page, name):
     page.get_by_role("button", name=name, exact=True).first.click()
 
 
-def test_an_admin_pastes_maps_imports_and_filters(page_of, admin, study):
+def test_an_admin_pastes_maps_imports_and_filters(page_of, admin, study, tmp_path):
+    too_large = tmp_path / "large.csv"
+    too_large.write_bytes(bytes(50_000_001))
     page = page_of(admin)
     page.goto(f"/studies/{study.pk}/sets/")
     faults = violations(page)
+    chooser = page.get_by_label("File")
+    chooser.set_input_files(too_large)
+    assert "limit of 50 MB" in chooser.evaluate("input => input.validationMessage")
+    chooser.set_input_files([])
     page.get_by_label("Or paste them").fill("A\tB\nDorme il [gatto].\tIl gatto dorme.\n<b>Sì</b>\t")
     press(page, "Preview")
     expect(page.get_by_role("alert")).to_contain_text("not clear which column")

@@ -170,6 +170,11 @@ def test_a_lone_sentence_is_non_canonical_if_it_names_a_structure():
     assert list(read(data, order="canonical").drafts[0].sentences) == ["canonical"]
 
 
+def test_labels_that_differ_only_in_case_are_one():
+    drafts = read("domain,type,text\nPoetry,PP|pp,A.\npoetry,PP,B.\npoetry,,C.\n").drafts
+    assert [(d.domain, d.structures) for d in drafts[:2]] == [("poetry", ["PP"])] * 2
+
+
 def test_a_long_table_keeps_extra_cells_that_differ_between_variants():
     [draft] = read("tipo,frase,voto\nmarcata,Due uno.,3\ncanonica,Uno due.,5\n").drafts
     assert draft.extra == {"voto (non_canonical)": "3", "voto (canonical)": "5"}

@@ -1,5 +1,6 @@
 import csv
 import signal
+import sys
 from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
@@ -50,7 +51,8 @@ class Command(BaseCommand):
             self.stderr.write(note, style_func=str)
         # Ends quietly when piped into `head`.
         signal.signal(signal.SIGPIPE, signal.SIG_DFL)
-        out = csv.writer(self.stdout, lineterminator="\n")
+        sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
+        out = csv.writer(sys.stdout, lineterminator="\n")
         out.writerow(["id", "domain", "variant", "text"])
         out.writerows(
             (draft.code, draft.domain, *variant)
