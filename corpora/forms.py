@@ -146,7 +146,9 @@ class SeveralFiles(forms.FileField):
 
 
 class ListForm(forms.Form):
-    files = SeveralFiles(help_text="One file, or several that together make the list.")
+    list_files = SeveralFiles(
+        label="Files", help_text="One file, or several that together make the list."
+    )
     form_column = forms.CharField(
         label="Column of forms",
         max_length=200,

@@ -62,14 +62,14 @@ def reading_work(study: Study) -> str:
     return f"list-{study.pk}"
 
 
-def upload_list(study: Study, files: Sequence[File[Any]], **details: Any) -> None:
+def upload_list(study: Study, list_files: Sequence[File[Any]], **details: Any) -> None:
     """`details` are the arguments of `read_list`. The files together make one list."""
-    if len(files) > MOST_FILES:
+    if len(list_files) > MOST_FILES:
         raise Refusal(f"A list can have at most {MOST_FILES} files.")
-    for file in files:
+    for file in list_files:
         tables.check_size(file.size)
-    received = [ListUpload(study=study, name=tidy(file.name or "")[-255:]) for file in files]
-    for upload, file in zip(received, files, strict=True):
+    received = [ListUpload(study=study, name=tidy(file.name or "")[-255:]) for file in list_files]
+    for upload, file in zip(received, list_files, strict=True):
         upload.file.save(uuid4().hex, file, save=False)
     details["name"] = details.get("name") or " + ".join(u.name for u in received)[:120]
     with transaction.atomic():

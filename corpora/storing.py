@@ -185,7 +185,8 @@ def _store_targets(
 
 
 def count_judgements(targets: QuerySet[Target]) -> int:
-    return sum(count for _, count in signals.judgements_asked.send(Target, targets=targets))
+    answers: list[tuple[Any, Any]] = signals.judgements_asked.send(Target, targets=targets)
+    return sum(count for _, count in answers)
 
 
 def judgements_on(target_ids: Iterable[int]) -> int:

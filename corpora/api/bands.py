@@ -36,7 +36,7 @@ class CutoffSerializer(serializers.Serializer[Any]):
 
 
 class FrequencyListSerializer(serializers.Serializer[Any]):
-    files = serializers.ListField(child=serializers.FileField(), min_length=1)
+    files = serializers.ListField(child=serializers.FileField(), min_length=1, source="list_files")
     name = serializers.CharField(max_length=120, required=False)
     form_column = serializers.CharField(max_length=200, required=False)
     count_column = serializers.CharField(max_length=200, required=False)

@@ -93,7 +93,7 @@ def _unclear(roles: dict[str, str], columns: list[str]) -> str:
 
 
 def _unify_labels(drafts: list[Draft]) -> None:
-    """`Poetry` beside `poetry` would be two domains in a report, so the commoner stands for both."""
+    """`Poetry` beside `poetry` would be two domains in a report, so both become the commoner."""
 
     def commonest(labels: Iterable[str]) -> dict[str, str]:
         return {label.lower(): label for label, _ in reversed(Counter(labels).most_common())}

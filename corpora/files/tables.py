@@ -191,7 +191,7 @@ def _header(head: list[Row], headings: Collection[str]) -> tuple[int, int]:
     known = [sum(heading(cell) in headings for cell in cells) for _, cells in head]
     # One such word beside a number or in a sentence is data: `parola 5000`, or `No.`
     for index, (_, cells) in enumerate(head):
-        if known[index] == 1 and any(c.isdecimal() or c.endswith((*".!?…",)) for c in cells):
+        if known[index] == 1 and any(c[:1].isdecimal() or c.endswith((*".!?…",)) for c in cells):
             known[index] = 0
     return (max(known), known.index(max(known))) if known else (0, 0)
 

@@ -9,7 +9,7 @@ import io
 import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import islice
+from itertools import chain, islice, zip_longest
 from numbers import Real
 from typing import IO, Any
 
@@ -58,22 +58,26 @@ def write_xlsx(out: IO[bytes], sheets: Mapping[str, tuple[Sequence[str], Rows]])
     import xlsxwriter
 
     with xlsxwriter.Workbook(out, {"constant_memory": True, "use_zip64": True}) as book:
-        bold = book.add_format({"bold": True})
+        bold = {side: book.add_format({"bold": True, "align": side}) for side in ("left", "right")}
 
-        def new_sheet(name: str, header: Sequence[str]) -> Any:
+        def new_sheet(name: str, header: Sequence[str], head: list[Sequence[Any]]) -> Any:
             sheet = book.add_worksheet(name)
             sheet.freeze_panes(1, 0)
-            for column, title in enumerate(header):
-                sheet.set_column(column, column, max(12, len(title) + 3))
-                sheet.write_string(0, column, title, bold)
+            for column, (title, *cells) in enumerate(zip_longest(header, *head, fillvalue="")):
+                longest = max(len(text) for text in (title, *cells) if isinstance(text, str))
+                sheet.set_column(column, column, min(max(longest + 3, 12), 70))
+                side = "right" if any(isinstance(cell, Real) for cell in cells) else "left"
+                sheet.write_string(0, column, title, bold[side])
             return sheet
 
         for name, (header, rows) in sheets.items():
-            sheet = new_sheet(name, header)
-            for index, row in enumerate(rows):
+            rows = iter(rows)
+            head = list(islice(rows, 100))
+            sheet = new_sheet(name, header, head)
+            for index, row in enumerate(chain(head, rows)):
                 part, line = divmod(index, SHEET_ROWS)
                 if part and not line:
-                    sheet = new_sheet(f"{name[:27]} {part + 1}", header)
+                    sheet = new_sheet(f"{name[:27]} {part + 1}", header, head)
                 for column, cell in enumerate(row):
                     _write_cell(sheet, line + 1, column, cell)
 

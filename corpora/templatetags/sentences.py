@@ -54,7 +54,7 @@ def sentence_cells(row: ShownChange) -> list[SafeString]:
         if row.before and (was := row.before.texts().get(order, "")) != text:
             cells.append(_join(_edits(was.split(), text.split())))
         else:
-            marks = [Word(*span, "", "", "") for span in after.marks] if after else []
+            marks = [Word(start, end, "", "", "") for start, end in after.marks] if after else []
             cells.append(_join([("mark" if word else "", s) for s, word in segments(text, marks)]))
     return cells
 

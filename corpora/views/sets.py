@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
@@ -5,7 +7,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from corpora import browsing, curation, exporting, importing, uploads
 from corpora.forms import FilterForm, SetForm, UploadForm
-from corpora.models import SentenceSet, Upload
+from corpora.models import Upload
 from corpora.views.confirming import asks_first, is_confirmed, other_refusals_on
 from studies import jobs
 from studies.access import SEES_RESULTS, study_page
@@ -16,7 +18,7 @@ PAGE = 20
 
 
 def _upload(
-    request: HttpRequest, form: UploadForm, member: Membership, **into: SentenceSet
+    request: HttpRequest, form: UploadForm, member: Membership, **into: Any
 ) -> HttpResponse | None:
     if form.is_valid():
         with refusals_on(form):

@@ -34,6 +34,7 @@ def test_hard_input_14_in_xlsx():
     assert sheet["A2"].value.startswith('=Disse, "sì"')
     assert [cell.value for cell in sheet["A"][2:]] == ["-taria", "007", "<r>a</r>"]
     assert [cell.value for cell in sheet["B"][1:]] == [-1.5, 3, None, None]
+    assert [cell.alignment.horizontal for cell in sheet[1]] == ["left", "right"]
 
 
 def test_rows_past_the_end_of_a_sheet_go_on_in_another(monkeypatch):
