@@ -14,4 +14,4 @@ class Channel(sqlalchemy.Channel):
 
 class Transport(sqlalchemy.Transport):
     Channel = Channel
-    polling_interval = 0.2
+    polling_interval = 0.1

@@ -1,5 +1,8 @@
 from celery import Celery
 from django.conf import settings
+from kombu.transport import TRANSPORT_ALIASES
+
+TRANSPORT_ALIASES["sqla"] = "config.broker:Transport"
 
 app = Celery("lacuna")
 app.conf.update(
@@ -13,8 +16,4 @@ app.conf.update(
     worker_enable_remote_control=False,
     worker_hijack_root_logger=False,
 )
-if settings.BROKER_URL.startswith("sqlite"):
-    app.conf.update(
-        broker_url=f"sqla+{settings.BROKER_URL}", broker_transport="config.broker:Transport"
-    )
 app.set_default()

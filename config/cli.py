@@ -6,10 +6,25 @@ from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from tempfile import TemporaryDirectory
 
+import django
 from django.core.management import execute_from_command_line
+from django.db import connection
 
 from config import environment
 from studies.errors import explain
+
+USE_THE_SITE = {"addcorpus", "addmethod", "addwordnet", "exportstudy", "resetowner", "synonyms"}
+
+
+def prepare_database() -> None:
+    """These commands may be the first that a new site runs."""
+    django.setup()
+    from config import startup
+
+    startup.check_database()
+    if not connection.introspection.table_names():
+        startup.migrate()
+    startup.check_migrated()
 
 
 @contextmanager
@@ -27,6 +42,8 @@ def manage(arguments: list[str]) -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
     try:
         with scratch_site() if arguments[1:2] == ["predict"] else nullcontext():
+            if set(arguments[1:2]) & USE_THE_SITE:
+                prepare_database()
             execute_from_command_line(arguments)
     except KeyboardInterrupt:
         sys.exit(130)

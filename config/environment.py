@@ -71,7 +71,7 @@ def broker_url(folder: Path) -> str:
     url = os.environ.get("BROKER_URL", "")
     if url and not url.startswith(("redis://", "rediss://")):
         raise Refusal("BROKER_URL must look like redis://host:6379/0.")
-    return url or f"sqlite:///{folder / 'broker.sqlite3'}"
+    return url or f"sqla+sqlite:///{folder / 'broker.sqlite3'}"
 
 
 def public_url() -> SplitResult | None:

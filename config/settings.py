@@ -77,6 +77,7 @@ TEMPLATES = [
                 "django.contrib.humanize.templatetags.humanize",
                 "django.templatetags.static",
                 "studies.templatetags.lacuna",
+                "config.navigation",
             ],
         },
     }

@@ -66,8 +66,12 @@ def migrate() -> None:
         call_command("migrate", verbosity=0)
 
 
+def check_migrated() -> None:
+    if needs_migration():
+        raise Refusal("The database is not up to date. Run “lacuna migrate”, then start again.")
+
+
 def check_ready() -> None:
     check_database()
     check_broker()
-    if needs_migration():
-        raise Refusal("The database is not up to date. Run “lacuna migrate”, then start again.")
+    check_migrated()

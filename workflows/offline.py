@@ -67,6 +67,8 @@ def write_report(run: Run, folder: Path) -> None:
     from reports import exports
 
     study = run.sentence_set.study
+    # The wordnet's download, which the report can do without.
+    jobs.drain([jobs.Queue.LONG])
     _work_through(jobs.Queue.GENERAL, suggestions.group(study.pk), "Suggesting")
     if problem := wordnets.of_study(study).problem:
         print(problem, file=sys.stderr)

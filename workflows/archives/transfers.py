@@ -11,8 +11,10 @@ from django.db import transaction
 from django.utils import timezone
 
 from annotation.suggestions import work as suggestions
+from annotation.tasks import requeue
 from predictions import runs
 from predictions.models import Run
+from semantics import measures
 from studies import jobs, members
 from studies.errors import Refusal
 from studies.models import Role, Study, User
@@ -99,4 +101,6 @@ def _open(study: Study, admin: User) -> None:
             runs.catch_up(run)
             # It waits for the admin's Resume, since it may start by downloading a model.
             jobs.cancel(run.work)
+    requeue(study.pk)
     suggestions.catch_up(study)
+    measures.catch_up(study)

@@ -33,6 +33,6 @@ def settings(request: HttpRequest, member: Membership) -> HttpResponse:
         "form": form,
         "export": transfers.latest_export(study),
         "deletion_form": deletion_form,
-        "judgements": Judgement.objects.filter(member__study=study).count(),
+        "judgements": Judgement.objects.filter(target__sentence_set__study=study).count(),
     }
     return render(request, "workflows/settings.html", context)
