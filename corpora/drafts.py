@@ -5,6 +5,8 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, Self
 
+from corpora.text import has_letters
+
 NON_CANONICAL, CANONICAL = ORDERS = ("non_canonical", "canonical")
 CONTENT = ("NOUN", "PROPN", "VERB", "ADJ", "ADV")
 CATEGORIES = {
@@ -122,7 +124,7 @@ def whole_words(text: str, tokens: Iterable[Word]) -> list[Word]:
     """Drops punctuation, and joins tokens that make one written word: aprir + lo, do + n't."""
     words: list[Word] = []
     for token in tokens:
-        if not any(map(str.isalnum, text[token.start : token.end])):
+        if not has_letters(text[token.start : token.end]):
             continue
         if token.category not in CATEGORIES:
             token.category = "X"

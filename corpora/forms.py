@@ -76,6 +76,8 @@ class PreviewForm(forms.Form):
     def settings(self) -> dict[str, Any]:
         """As `uploads.revise` takes them."""
         given = dict(self.cleaned_data)
+        if "sentence_set" not in self.changed_data:
+            del given["sentence_set"]
         return {"roles": {role: given.pop(f"{role}_column") for role in self.roles}, **given}
 
 

@@ -14,7 +14,7 @@ from corpora.counts import Counts
 from corpora.drafts import CATEGORIES, Draft
 from corpora.models import Pair, PendingPair, SentenceSet, Target, Upload, Variant
 from corpora.planning import Change
-from corpora.text import tidy
+from corpora.text import has_letters, tidy
 from studies import jobs, resources
 from studies.errors import Conflict, Refusal
 from studies.models import Study
@@ -27,9 +27,11 @@ def import_file(
     study: Study, name: str, file_name: str, data: bytes, credit: str = ""
 ) -> SentenceSet:
     """Makes a new set with no preview. It is ready once the jobs of its `work` have run."""
-    upload = uploads.receive(study, ContentFile(data, name=file_name), name, credit=credit)
+    upload = uploads.receive(
+        study, ContentFile(data, name=file_name), name, credit=credit, sentence_set=None
+    )
     try:
-        uploads.read_now(upload, guess_set=False)
+        uploads.read_now(upload)
         return confirm(upload)
     except Refusal:
         upload.delete()
@@ -83,7 +85,6 @@ def _new_set(upload: Upload, name: str = "", credit: str = "") -> SentenceSet:
         study=upload.study,
         name=name or upload.name,
         credit=credit or upload.credit or exported.get("set_credit", ""),
-        tagger=tidy(exported.get("set_tagger", ""))[:300],
     )
     if listed := exported.get("set_categories"):
         into.categories = [name for name in CATEGORIES if name in listed.split("|")]
@@ -136,7 +137,8 @@ def store_part(attempt: jobs.Attempt, upload_id: int, start: int) -> None:
 
 def _tag(study: Study, drafts: list[Draft]) -> str:
     """Gives words to each sentence that has none, and names the tagger if one was needed."""
-    bare = [s for draft in drafts for s in draft.sentences.values() if not s.words]
+    sentences = (sentence for draft in drafts for sentence in draft.sentences.values())
+    bare = [s for s in sentences if not s.words and has_letters(s.text)]
     if not bare:
         return ""
     name = resources.choose(resources.PIPELINE, study.language, study.pipeline).name
@@ -154,8 +156,7 @@ def publish(attempt: jobs.Attempt, upload_id: int) -> None:
         changes = storing.Changes()
         if into.is_ready:
             changes = _apply_to_ready_set(upload, into)
-        named = into.tagger.split("; ") if into.tagger else []
-        into.tagger = "; ".join(dict.fromkeys(filter(None, [*named, upload.tagger])))[:300] or GIVEN
+        into.tagger = _taggers(upload, into.tagger)
         into.columns = list(dict.fromkeys([*into.columns, *upload.report.extras]))
         labels = into.pairs.filter(retired_at=None)
         into.domains = sorted(labels.values_list("domain", flat=True).distinct())
@@ -165,6 +166,13 @@ def publish(attempt: jobs.Attempt, upload_id: int) -> None:
         whole_set = Change.NEW in upload.report.changes
         upload.delete()
         storing.announce(into, changes, whole_set=whole_set)
+
+
+def _taggers(upload: Upload, earlier: str) -> str:
+    report = upload.report
+    given = tidy(report.settings.get("set_tagger", GIVEN)) if report.has_analyses else ""
+    names = "; ".join([earlier, given, upload.tagger]).split("; ")
+    return "; ".join(dict.fromkeys(filter(None, names)))[:300]
 
 
 def _apply_to_ready_set(upload: Upload, into: SentenceSet) -> storing.Changes:

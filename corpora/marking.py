@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 from corpora.drafts import Sentence, Word, splits_a_word
+from corpora.text import has_letters
 from studies.errors import Refusal
 
 MARK = re.compile(r"\[([^\[\]]*)\]")
@@ -17,7 +18,7 @@ def read_marks(marked: str) -> Sentence:
     for earlier, mark in enumerate(MARK.finditer(marked)):
         start = mark.start() - 2 * earlier
         end = start + len(mark[1])
-        is_word = " " not in mark[1] and any(map(str.isalnum, mark[1]))
+        is_word = " " not in mark[1] and has_letters(mark[1])
         if not is_word or splits_a_word(text, start) or splits_a_word(text, end):
             raise Refusal(f"“{mark[0]}” must hold exactly one whole word.")
         marks.append([start, end])

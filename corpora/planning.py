@@ -29,7 +29,7 @@ class Entry:
     change: Change = Change.NEW
 
 
-def plan(upload: Upload, *, guess_set: bool) -> tuple[Preview, list[Entry]]:
+def plan(upload: Upload) -> tuple[Preview, list[Entry]]:
     """The entries have changes first. The upload is given its set, but is not saved."""
     options = Options(**upload.options)
     try:
@@ -39,7 +39,7 @@ def plan(upload: Upload, *, guess_set: bool) -> tuple[Preview, list[Entry]]:
         return Preview(problems=[str(refusal)]), []
     preview = _summary(reading)
     entries = [Entry(draft, position) for position, draft in enumerate(reading.drafts)]
-    if guess_set:
+    if upload.finds_set:
         upload.sentence_set = _earlier_version(upload, reading.drafts)
     if into := upload.sentence_set:
         into.refresh_from_db()
@@ -68,6 +68,7 @@ def _summary(reading: Reading) -> Preview:
         domains=Counter(draft.domain for draft in drafts).most_common(12),
         extras=list(dict.fromkeys([*(name for name in reading.columns if name in used), *used])),
         with_twin=sum(len(draft.sentences) == 2 for draft in drafts),
+        has_analyses=any(s.words for draft in drafts for s in draft.sentences.values()),
         settings=reading.settings,
     )
 

@@ -32,6 +32,11 @@ def fold(word: str) -> str:
     return straighten(compose(word)).lower()
 
 
+def has_letters(text: str) -> bool:
+    """Or digits. Anything else is punctuation."""
+    return any(map(str.isalnum, text))
+
+
 def visible(text: str) -> str:
     return INVISIBLE.sub("", text)
 

@@ -49,7 +49,7 @@ def start(study: Study, file: File[Any] | None = None, text: str = "", **setting
     if bool(file) == bool(text.strip()):
         raise Refusal("Give either a file or some sentences.")
     upload = receive(study, file or ContentFile(text.encode(), "Pasted sentences"), **settings)
-    _read_soon(upload, guess_set="sentence_set" not in settings)
+    _read_soon(upload)
     return upload
 
 
@@ -65,6 +65,7 @@ def start_edit(pair: Pair, row: dict[str, Any]) -> Upload:
 
 def _configure(upload: Upload, settings: dict[str, Any]) -> None:
     """`settings` are fields of the upload, or of its `Options`."""
+    upload.finds_set &= "sentence_set" not in settings
     for name, value in settings.items():
         if name in Options.__dataclass_fields__:
             upload.options[name] = value
@@ -80,7 +81,7 @@ def revise(upload: Upload, **settings: Any) -> None:
         upload.state = Upload.State.READING
         upload.save()
         jobs.forget(upload.work)
-    _read_soon(upload, guess_set=False)
+    _read_soon(upload)
 
 
 def require_open(upload: Upload) -> None:
@@ -90,28 +91,27 @@ def require_open(upload: Upload) -> None:
         raise Conflict("This file has already been imported or discarded.")
 
 
-def read_now(upload: Upload, *, guess_set: bool) -> None:
-    preview, entries = planning.plan(upload, guess_set=guess_set)
+def read_now(upload: Upload) -> None:
+    preview, entries = planning.plan(upload)
     with transaction.atomic():
         require_open(upload)
         _save(upload, preview, entries, transaction.atomic)
 
 
-def _read_soon(upload: Upload, *, guess_set: bool) -> None:
+def _read_soon(upload: Upload) -> None:
     sets = SentenceSet.objects.filter(study=upload.study, pair_count__gt=QUICK_PAIRS)
-    meets_large_set = (sets if guess_set else sets.filter(pk=upload.sentence_set_id or 0)).exists()
-    if meets_large_set or _is_large(upload):
+    compared = sets if upload.finds_set else sets.filter(pk=upload.sentence_set_id or 0)
+    if compared.exists() or _is_large(upload):
         jobs.enqueue(
             read.job(
                 group=upload.work,
                 study_id=upload.study_id,
                 priority=jobs.Priority.SOMEONE_WAITS,
                 upload_id=upload.pk,
-                guess_set=guess_set,
             )
         )
     else:
-        read_now(upload, guess_set=guess_set)
+        read_now(upload)
 
 
 def _is_large(upload: Upload) -> bool:
@@ -123,9 +123,9 @@ def _is_large(upload: Upload) -> bool:
 
 
 @jobs.handler("corpora.read")
-def read(attempt: jobs.Attempt, upload_id: int, guess_set: bool) -> None:
+def read(attempt: jobs.Attempt, upload_id: int) -> None:
     if upload := Upload.objects.filter(pk=upload_id, state=Upload.State.READING).first():
-        _save(upload, *planning.plan(upload, guess_set=guess_set), attempt.writing)
+        _save(upload, *planning.plan(upload), attempt.writing)
 
 
 def _save(

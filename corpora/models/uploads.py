@@ -22,6 +22,7 @@ class Preview:
     domains: list[tuple[str, int]] = field(default_factory=list)
     extras: list[str] = field(default_factory=list)
     with_twin: int = 0
+    has_analyses: bool = False
     # Pairs of the set that the file lacks.
     missing: int = 0
     reorders: bool = False
@@ -60,6 +61,8 @@ class Upload(models.Model):
     study = models.ForeignKey(Study, models.CASCADE, related_name="uploads")
     # The set that it goes into. A new one is made when the import starts.
     sentence_set = models.ForeignKey(SentenceSet, models.CASCADE, null=True, related_name="uploads")
+    # Until a person chooses, each reading looks for the set that the file corrects.
+    finds_set = models.BooleanField(default=True)
     set_version = models.PositiveIntegerField(default=0)
     name = models.CharField(max_length=120)
     credit = models.TextField(blank=True)

@@ -12,6 +12,7 @@ from corpora import (
     pipelines,
     planning,
     storing,
+    uploads,
 )
 from corpora.models import Pair, PendingPair, SentenceSet, Target, Upload
 from corpora.signals import targets_changed
@@ -104,6 +105,15 @@ def test_the_same_file_adds_nothing_even_after_curation(study, pairs):
     assert (upload.sentence_set, upload.report.changes) == (pairs, {"unchanged": 2})
     with pytest.raises(Refusal, match="already has"):
         importing.confirm(upload)
+
+
+def test_a_file_s_set_is_found_once_its_columns_are_chosen(study, pairs):
+    upload = preview(study, as_csv([["a", "b", "x", "y"], *ROWS]))
+    uploads.revise(upload, roles=dict(zip(HEADER, "abxy", strict=True)))
+    assert (upload.sentence_set, upload.report.can_import) == (pairs, False)
+    uploads.revise(upload, sentence_set=None)
+    uploads.revise(upload, domain="other")
+    assert upload.report.changes == {"new": 2}
 
 
 def test_a_file_cannot_be_imported_twice_at_once(study):
