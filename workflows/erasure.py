@@ -6,6 +6,7 @@ from django.core.files.storage import default_storage
 from django.core.management import call_command
 from django.utils import timezone
 
+from reports import builds
 from studies import deletion, jobs
 from workflows.archives import tables
 from workflows.models import Import
@@ -39,4 +40,5 @@ def tidy_up(attempt: jobs.Attempt) -> None:
         jobs.forget(stale.work)
         stale.file.delete(save=False)
         stale.delete()
+    builds.sweep()
     call_command("clearsessions")

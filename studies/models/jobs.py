@@ -6,8 +6,6 @@ from studies.models.studies import Study
 class Job(models.Model):
     """Outstanding work. This table is the record of it; the broker only wakes workers."""
 
-    transient = True
-
     class State(models.TextChoices):
         WAITING = "waiting"
         RUNNING = "running"

@@ -12,8 +12,6 @@ from django.utils import timezone
 
 from annotation.suggestions import work as suggestions
 from annotation.tasks import requeue
-from predictions import runs
-from predictions.models import Run
 from semantics import measures
 from studies import jobs, members
 from studies.errors import Refusal
@@ -92,7 +90,7 @@ def read_import(attempt: jobs.Attempt, key: str) -> None:
 
 
 def _open(study: Study, admin: User) -> None:
-    """Shows the study to whoever imported it, and resumes what was unfinished."""
+    """Shows the study to whoever imported it. An unfinished run waits for their Resume."""
     study.deleted_at = None
     study.save(update_fields=["deleted_at"])
     members.join(study, admin, Role.values)

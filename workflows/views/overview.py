@@ -5,7 +5,7 @@ from django.shortcuts import render
 
 from annotation import progress
 from annotation.suggestions import work as suggestions
-from predictions.models import Run
+from predictions.standing import runs_of, standings
 from semantics import wordnets
 from studies import jobs
 from studies.access import ANY_ROLE, study_page
@@ -27,13 +27,10 @@ def overview(request: HttpRequest, member: Membership) -> HttpResponse:
 
 def _hidden_from_annotators(study: Study) -> dict[str, Any]:
     sets = list(study.sets.filter(archived_at=None).order_by("pk"))
-    runs = list(
-        Run.objects.filter(sentence_set__in=sets).select_related("sentence_set").order_by("pk")
-    )
     suggesting = suggestions.group(study.pk)
-    statuses = jobs.statuses([suggesting, *(each.work for each in sets), *(r.work for r in runs)])
+    statuses = jobs.statuses([suggesting, *(each.work for each in sets)])
     return {
         "sets": [(each, statuses[each.work]) for each in sets],
-        "runs": [(run, statuses[run.work]) for run in runs],
+        "runs": standings(runs_of(study).filter(sentence_set__in=sets)),
         "suggesting": statuses[suggesting],
     }

@@ -50,7 +50,7 @@ class Command(BaseCommand):
             bind=f"fd://{fd}",
             workers=options["processes"],
             worker_class="gthread",
-            threads=4,
+            threads=8,
             preload_app=True,
             timeout=120,
             graceful_timeout=3,
