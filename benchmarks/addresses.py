@@ -9,8 +9,8 @@ from django.urls import URLPattern, URLResolver, get_resolver
 
 from annotation import queue
 from annotation.models import Item
+from annotation.resolution import Source
 from corpora import uploads
-from corpora.models import Pair
 from predictions.models import Run
 from reports import files
 from reports.reading import Reading
@@ -48,7 +48,7 @@ def furnish(admin: Membership, annotator: Membership) -> dict[str, Any]:
     return {
         "studies": study.pk,
         "sets": run.sentence_set_id,
-        "pairs": Pair.objects.filter(sentence_set=run.sentence_set).latest("position").pk,
+        "pairs": run.sentence_set.pairs.filter(retired_at=None).latest("position").pk,
         "uploads": uploads.start(study, ContentFile(b"Dorme il cane.", "more.txt")).pk,
         "runs": run.pk,
         "trials": admin.trials.create(text="Il cane.", model=run.model, mode=run.mode).pk,
@@ -62,7 +62,7 @@ def furnish(admin: Membership, annotator: Membership) -> dict[str, Any]:
         "resources": resources.add(resources.MODEL, "another/model").pk,
         "imports": str(Import.objects.create(user=account).key),
         "work": export.work,
-        "snapshot": Reading.of(study, {}, files.PAGES).build.pk,
+        "snapshot": Reading.of(study, {"source": Source.SUGGESTIONS}, files.PAGES).build.pk,
         "figures": "figure_1",
         "files": "correlations.csv",
     }

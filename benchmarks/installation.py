@@ -43,6 +43,7 @@ class Installation:
             "DATABASE_URL": "",
             "BROKER_URL": "",
             "LACUNA_URL": "",
+            "DJANGO_ALLOW_ASYNC_UNSAFE": "",
             "LACUNA_DOWNLOAD_WORDNETS": "0",
             **environment,
         }

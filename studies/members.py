@@ -24,8 +24,6 @@ def require_may_create_studies(user: User) -> None:
 
 @transaction.atomic
 def create_study(creator: User | None, name: str, language: str, pipeline: str = "") -> Study:
-    if creator:
-        require_may_create_studies(creator)
     pipeline = resources.choose(resources.PIPELINE, language, pipeline).name
     study = Study.objects.create(name=name, language=language, pipeline=pipeline)
     if creator:

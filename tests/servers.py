@@ -1,4 +1,4 @@
-"""Real PostgreSQL and Redis servers on loopback, from conda-forge."""
+"""Real PostgreSQL, Redis and Caddy servers on loopback, from conda-forge."""
 
 import asyncio
 import atexit
@@ -11,6 +11,7 @@ import subprocess
 import tempfile
 import time
 import uuid
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import psycopg
@@ -19,6 +20,7 @@ from filelock import FileLock
 
 # PostgreSQL refuses to run as root, and another user cannot enter root's home.
 PREFIX = Path(tempfile.gettempdir()) / f"lacuna-test-servers-{os.getuid()}"
+PACKAGES = ["caddy", "postgresql", "redis-server"]
 USER = "nobody" if os.geteuid() == 0 else None
 
 
@@ -26,15 +28,16 @@ def program(name):
     async def install():
         records = await rattler.solve(
             ["conda-forge"],
-            ["postgresql", "redis-server"],
+            PACKAGES,
             virtual_packages=rattler.VirtualPackage.detect(),
         )
         await rattler.install(records, PREFIX, show_progress=False)
 
     with FileLock(f"{PREFIX}.lock"):
-        if not (PREFIX / "complete").exists():
-            asyncio.run(install())
-            (PREFIX / "complete").touch()
+        if not (complete := PREFIX / "+".join(PACKAGES)).exists():
+            # In a thread, since Playwright may have an event loop running in this one.
+            ThreadPoolExecutor(1).submit(asyncio.run, install()).result()
+            complete.touch()
     return PREFIX / "bin" / name
 
 

@@ -41,7 +41,8 @@ class Studies(Listing, Endpoint):
     @extend_schema(responses={201: StudySerializer})
     def post(self, request: Request) -> Response:
         """Creates a study, in which you have every role."""
-        study = members.create_study(access.signed_in(request), **self.validated())
+        members.require_may_create_studies(user := access.signed_in(request))
+        study = members.create_study(user, **self.validated())
         return Response(StudySerializer(study).data, 201)
 
 

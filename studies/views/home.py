@@ -12,6 +12,7 @@ def home(request: HttpRequest) -> HttpResponse:
     user = access.signed_in(request)
     form = NewStudyForm(**posted(request, "create"))
     if form.is_valid():
+        members.require_may_create_studies(user)
         study = members.create_study(user, **form.cleaned_data)
         return redirect("workflows:overview", study.pk)
     context = {

@@ -67,13 +67,17 @@ RULES = [
         RESULTS,
         ADMIN,
         """studies:api_work semantics:api_wordnet
-        corpora:sets corpora:template corpora:set corpora:export corpora:pair corpora:bands
+        corpora:sets corpora:set corpora:pair corpora:bands
         corpora:api_sets corpora:api_template corpora:api_set corpora:api_export corpora:api_pairs
         corpora:api_pair corpora:api_bands
-        predictions:runs predictions:run predictions:api_runs predictions:api_run
+        predictions:runs predictions:api_runs predictions:api_run
         predictions:api_predictions predictions:api_download""",
     ),
-    (RESULTS, RESULTS, "predictions:try predictions:api_trials"),
+    (
+        RESULTS,
+        RESULTS,
+        "corpora:template corpora:export predictions:run predictions:try predictions:api_trials",
+    ),
     (
         ANNOTATOR,
         ANNOTATOR,
@@ -100,7 +104,7 @@ def status(client, method, path):
     """With whatever it changed undone. Being sent to sign in counts as 401."""
     cookies = client.cookies.copy()
     with transaction.atomic():
-        answer = client.generic(method, path)
+        answer = client.generic(method, path, '{"version": 1, "steps": {}}', "application/json")
         transaction.set_rollback(True)
     client.cookies.update(cookies)
     return 401 if answer.get("Location", "").startswith("/sign-in/?next") else answer.status_code

@@ -1,0 +1,20 @@
+import subprocess
+import sys
+
+import requests
+from django.conf import settings
+
+
+def test_the_wheel_serves_the_site_outside_the_checkout(installation, tmp_path):
+    pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--no-build-isolation"]
+    subprocess.run([*pip, "--target", tmp_path / "installed", settings.PACKAGE.parent], check=True)
+    installation.program = [tmp_path / "installed/bin/lacuna"]
+    # Offline, so that the starter study's runs fetch no model.
+    installation.environment.update(PYTHONPATH=str(tmp_path / "installed"), HF_HUB_OFFLINE="1")
+    installation.serve(starter=True)
+    assert "Welcome to Lacuna" in requests.get(installation.owner_link).text
+    assert requests.get(f"{installation.url}/static/annotation/grade.js").ok
+    code = "from predictions.models import Run; print(*(run.label for run in Run.objects.all()))"
+    assert "UmBERTo XLM-R" in installation.command("shell", "--no-imports", "-c", code).stdout
+    assert (tmp_path / "installed/config/docs/method.md").exists()
+    assert (tmp_path / "installed/reports/analysis/published_tables.csv").exists()
