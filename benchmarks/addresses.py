@@ -14,11 +14,15 @@ from corpora import uploads
 from predictions.models import Run
 from reports import files
 from reports.reading import Reading
-from studies import accounts, resources, tokens
+from semantics import library, measures, synonyms
+from studies import accounts, jobs, resources, tokens
 from studies.models import Membership, Role
 from workflows.archives import transfers
 from workflows.models import Import
 
+VECTORS = b"casa 1 0\ncosa 0.6 0.8\nvita 0 1\n"
+CORPUS = b"1\tcasa\tcasa\tNOUN\t_\t_\t0\troot\t_\t_\n\n"
+QUESTIONS = b"word,answer,choice1,choice2\ncasa,cosa,cosa,vita\n"
 # A parameter, and the part of the path before it, which says what it stands for.
 PARAMETER = re.compile(r"([\w-]+)/<[\w:]+>")
 
@@ -36,16 +40,34 @@ def routes(resolver: URLResolver | None = None, prefix: str = "") -> Iterator[tu
 
 def fill(route: str, things: dict[str, Any]) -> str:
     path = "/" + PARAMETER.sub(lambda part: f"{part[1]}/{things[part[1]]}", route)
-    return f"{path}?snapshot={things['snapshot']}" if "/figures/" in route else path
+    if "/figures/" in route:
+        return f"{path}?snapshot={things['snapshot']}"
+    return f"{path}?word=casa" if "/neighbours/" in route else path
 
 
 def furnish(admin: Membership, annotator: Membership) -> dict[str, Any]:
-    """Gives a study that has a run one of everything else. Its jobs still have to run."""
+    """Gives a study that has a run one of everything else, and runs the jobs that this takes."""
     study, account = admin.study, admin.user
     assert account
     run = Run.objects.filter(sentence_set__study=study).earliest("pk")
+    shelf, vectors = library.Shelf.of(study), ContentFile(VECTORS, "vectors.txt")
+    method = library.start(
+        library.new_method(shelf, "vectors", "Three words", file=vectors), vectors
+    )
+    corpus = library.start(library.new_corpus(shelf, "one.conllu"), ContentFile(CORPUS))
+    jobs.drain()
+    test = synonyms.add(study, ContentFile(QUESTIONS, "questions.csv"))
+    measure = measures.select(study, method)
+    jobs.drain()
+    study.refresh_from_db()
     export = transfers.request_export(study)
-    return {
+    things = {
+        "methods": method.pk,
+        "corpora": corpus.pk,
+        "measures": measure.pk,
+        "new": "vectors",
+        **dict.fromkeys(["tests", "synonym-tests"], test.pk),
+        "sittings": test.sittings.earliest("pk").pk,
         "studies": study.pk,
         "sets": run.sentence_set_id,
         "pairs": run.sentence_set.pairs.filter(retired_at=None).latest("position").pk,
@@ -66,3 +88,5 @@ def furnish(admin: Membership, annotator: Membership) -> dict[str, Any]:
         "figures": "figure_1",
         "files": "correlations.csv",
     }
+    jobs.drain()
+    return things

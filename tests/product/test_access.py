@@ -1,11 +1,12 @@
 """Walks every URL, with every method, as everyone. A new URL fails here until it has a rule."""
 
+import re
+
 import pytest
 from django.db import transaction
 from rest_framework.test import APIClient
 
 from benchmarks import addresses
-from studies import jobs
 from tests import factories
 from tests.workflows.factories import worked_study
 
@@ -66,7 +67,7 @@ RULES = [
     (
         RESULTS,
         ADMIN,
-        """studies:api_work semantics:api_wordnet
+        """studies:api_work semantics:methods semantics:api_wordnet
         corpora:sets corpora:set corpora:pair corpora:bands
         corpora:api_sets corpora:api_template corpora:api_set corpora:api_export corpora:api_pairs
         corpora:api_pair corpora:api_bands
@@ -76,7 +77,13 @@ RULES = [
     (
         RESULTS,
         RESULTS,
-        "corpora:template corpora:export predictions:run predictions:try predictions:api_trials",
+        """corpora:template corpora:export predictions:run predictions:try predictions:api_trials
+        semantics:presets semantics:new_method semantics:select semantics:delete_method
+        semantics:unselect semantics:corpora semantics:delete_corpus semantics:neighbours
+        semantics:tests semantics:test semantics:sitting semantics:api_corpora semantics:api_corpus
+        semantics:api_methods semantics:api_method semantics:api_neighbours semantics:api_measures
+        semantics:api_measure semantics:api_tests semantics:api_test semantics:api_sittings
+        semantics:api_answers""",
     ),
     (
         ANNOTATOR,
@@ -115,7 +122,6 @@ def site(study, client_of):
     worked = worked_study(study, 6, graded=12)
     things = addresses.furnish(worked.admin, worked.annotator)
     outsider = factories.member(factories.study(), "admin", "annotator", "researcher")
-    jobs.drain()
     people = {name: getattr(worked, name) for name in MEMBERS | {"removed"}}
     people |= {"outsider": outsider, "owner": factories.user(is_owner=True)}
     clients = {name: client_of(person) for name, person in people.items()}
@@ -143,7 +149,11 @@ def test_each_url_admits_those_that_its_rule_names_and_no_one_else(site):
                 if not (is_right or (code == 405 and not (is_offered and allowed))):
                     wrong.append(f"{method} {path} as {person}: {code}")
             # Having every role in one study opens nothing of another.
-            if "study_id" in route and route.count("<") > 1 and "/files/" not in route:
+            if (
+                "study_id" in route
+                and route.count("<") > 1
+                and not re.search("/(files|new)/", route)
+            ):
                 borrowed = addresses.fill(route, things | {"studies": other_study})
                 if (code := status(clients["outsider"], method, borrowed)) not in (404, 405):
                     wrong.append(f"{method} {borrowed}, from another study: {code}")

@@ -18,7 +18,6 @@ def furnished(study, pairs, owner):
     worked.annotator.user.is_owner = owner
     worked.annotator.user.save()
     things = addresses.furnish(worked.annotator, worked.annotator)
-    jobs.drain()
     return worked.annotator, {n: addresses.fill(route, things) for n, route in addresses.routes()}
 
 

@@ -10,7 +10,7 @@ from schemathesis.specs.openapi.checks import response_schema_conformance
 from benchmarks import addresses
 from config import api_reference
 from config.wsgi import application
-from studies import jobs, members, tokens
+from studies import members, tokens
 from studies.models import Role
 from tests.workflows.factories import worked_study
 
@@ -61,7 +61,6 @@ def test_generated_requests_get_documented_answers_and_no_server_error(study, ke
     member.user.is_owner = True
     member.user.save()
     things = addresses.furnish(member, member)
-    jobs.drain()
     headers = {"Authorization": f"Bearer {tokens.issue_api_token(member.user, 'Fuzzing')[1]}"}
     schema = schemathesis.openapi.from_wsgi("/api/schema/", application)
     operations = [result.ok() for result in schema.get_all_operations()]

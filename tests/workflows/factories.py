@@ -5,11 +5,13 @@ from django.core.files.base import ContentFile
 from annotation import planning
 from annotation.models import Item
 from corpora import curation, frequency
+from semantics import measures
 from studies import jobs, members
 from tests import factories
 from tests.annotation import factories as grading
 from tests.corpora.factories import ready_set
 from tests.predictions.factories import run
+from tests.semantics import factories as similarity
 
 
 def worked_study(study, pairs=8, graded=None):
@@ -28,6 +30,8 @@ def worked_study(study, pairs=8, graded=None):
         return words[n % 5 :] + words[: n % 5]
 
     runs = [run(sentences, candidates), run(sentences, model="test/other", model_label="Other")]
+    vectors = ContentFile(b"gatto1 1 0\nnero2 1 1\ncasa 0 1\nvita 2 1\n", "vectors.txt")
+    measures.select(study, similarity.method(study, file=vectors))
     jobs.drain()
     grading.grade(removed, 2, most=2)
     members.remove(removed)

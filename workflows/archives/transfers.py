@@ -94,11 +94,6 @@ def _open(study: Study, admin: User) -> None:
     study.deleted_at = None
     study.save(update_fields=["deleted_at"])
     members.join(study, admin, Role.values)
-    for run in Run.objects.filter(sentence_set__study=study):
-        if run.unpredicted().exists():
-            runs.catch_up(run)
-            # It waits for the admin's Resume, since it may start by downloading a model.
-            jobs.cancel(run.work)
     requeue(study.pk)
     suggestions.catch_up(study)
     measures.catch_up(study)
