@@ -8,6 +8,7 @@ from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
+import pandas as pd
 
 from annotation.jackknife import Clusters, Floats, Integers
 from reports.statistics.estimates import TINY, Columns, estimates
@@ -19,9 +20,16 @@ class Ranking:
     """Compares each point with the others of its block. `code` is a value's place in sort order."""
 
     def __init__(self, block: Integers, code: Integers) -> None:
-        span = code.max(initial=0) + 1
-        keys, self.tie = np.unique(block * span + code, return_inverse=True)
-        self.block_of_tie = keys // span
+        # NumPy sorts small integers by radix, in linear time.
+        self.order = np.lexsort(
+            [k.astype(np.min_scalar_type(k.max(initial=0))) for k in (code, block)]
+        )
+        block, code = block[self.order], code[self.order]
+        is_new = np.ones(len(code), bool)
+        is_new[1:] = (block[1:] != block[:-1]) | (code[1:] != code[:-1])
+        self.tie = np.empty_like(code)
+        self.tie[self.order] = is_new.cumsum() - 1
+        self.block_of_tie = block[is_new]
         sizes = np.bincount(self.block_of_tie)
         self.end = sizes.cumsum()[self.block_of_tie]
         self.start = self.end - sizes[self.block_of_tie]
@@ -55,7 +63,7 @@ class Scatter:
     def __init__(self, x: Floats, y: Floats, clusters: Clusters) -> None:
         self.values = x, y
         self.clusters = clusters
-        self.codes = [np.unique(values, return_inverse=True)[1] for values in (x, y)]
+        self.codes = [pd.factorize(x, sort=True)[0], np.unique(y, return_inverse=True)[1]]
         self.rankings = [Ranking(clusters.cell, code) for code in self.codes]
 
     def _over_couples(self, in_cell: Floats, in_group: Floats) -> Floats:
@@ -83,7 +91,7 @@ class Scatter:
     def spearman(self) -> Floats:
         clusters = self.clusters
         # With each cell's points side by side, its sums are several times as quick.
-        order = self.rankings[1].tie.argsort()
+        order = self.rankings[1].order
         rankings = [Ranking(clusters.cell[order], code[order]) for code in self.codes]
         group, is_used = clusters.group[order], clusters.points > 0
         starts = (clusters.points.cumsum() - clusters.points)[is_used]
