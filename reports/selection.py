@@ -23,7 +23,7 @@ class SelectionSerializer(serializers.Serializer[Any]):
         required=False,
         help_text="A set's id, or `all` to pool the sets run with the run's model and settings.",
     )
-    source = serializers.ChoiceField(
+    source = serializers.ChoiceField(  # type: ignore[assignment]
         [source.value for source in Source],
         required=False,
         help_text="By default `annotators`, or `suggestions` until someone has graded.",

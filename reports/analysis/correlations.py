@@ -1,6 +1,7 @@
 """How scores go with the model's own numbers, and whether domains differ."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -57,6 +58,7 @@ def correlations(
     with_hits: bool = True,
 ) -> pd.DataFrame:
     parts = []
+    part: dict[str, Any]
     for unit, measure, points, words in _points(sample, units, with_hits):
         x, y = (points[name].to_numpy(float) for name in ("score", measure.name))
         about = {"domain": ALL, "variant": ALL, "unit": unit, "measure": measure.name}

@@ -62,6 +62,9 @@ def word_order(report: Report) -> Iterator[Block]:
         where = {} if row.grouping == ALL else {row.grouping: [row.group]}
         return _cells(row, (row.non_canonical, row.canonical), behind(aligned=1, **where))
 
+    def label(row: Any) -> Cell:
+        return Cell(OPENINGS[row.group] if row.grouping == "opening" else row.group)
+
     header = ["Outcome", *VARIANTS.values(), *TESTS]
     yield Table(
         "Canonical against non-canonical order",
@@ -77,10 +80,7 @@ def word_order(report: Report) -> Iterator[Block]:
     for grouping, heading in GROUPINGS.items():
         rows = some(report.word_order, grouping=grouping)
         rows = rows[rows.groupby("group").n.transform("max") > 0]
-        names = OPENINGS if grouping == "opening" else {}
-        if shown := _rows(
-            rows[:MOST_ROWS], lambda r, n=names: Cell(n.get(r.group, r.group)), cells
-        ):
+        if shown := _rows(rows[:MOST_ROWS], label, cells):
             yield Table(
                 f"Word order by {heading.lower()}",
                 HOW + cut_note(shown, len(rows), "rows", "word_order.csv"),

@@ -36,7 +36,7 @@ class Ranking:
 
     def balance(self, counted: Floats) -> Floats:
         """For each point, how many counted points are below it, less how many are above."""
-        passed = np.concatenate([[0], np.bincount(self.tie, counted).cumsum()])
+        passed: Floats = np.concatenate([[0.0], np.bincount(self.tie, counted).cumsum()])
         return (passed[:-1] + passed[1:] - passed[self.start] - passed[self.end])[self.tie]
 
     def untied(self) -> Floats:
