@@ -22,7 +22,7 @@ from workflows.models import Import
 
 VECTORS = b"casa 1 0\ncosa 0.6 0.8\nvita 0 1\n"
 CORPUS = b"1\tcasa\tcasa\tNOUN\t_\t_\t0\troot\t_\t_\n\n"
-QUESTIONS = b"word,answer,choice1,choice2\ncasa,cosa,cosa,vita\n"
+QUESTIONS = b"word,pos,a,b,answer\ncasa,NOUN,cosa,vita,cosa\n"
 # A parameter, and the part of the path before it, which says what it stands for.
 PARAMETER = re.compile(r"([\w-]+)/<[\w:]+>")
 
