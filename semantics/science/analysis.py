@@ -1,4 +1,4 @@
-"""Analyses candidates in their target's place."""
+"""A word's lemma, category and morphology, and a candidate's in its target's place."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ from corpora.text import fold, straighten
 
 if TYPE_CHECKING:
     from spacy.language import Language
-    from spacy.tokens import Doc, Token
+    from spacy.tokens import Doc
 
 # spaCy's convolutional taggers see this many tokens on each side, so more would change nothing.
 REACH = 4
@@ -41,7 +41,16 @@ class Analysis:
 
     @property
     def features(self) -> dict[str, str]:
+        """Its inflection, in the tagger's terms where treebanks have other conventions."""
+        if self.category == "PROPN":
+            return {}
         given = dict(pair.partition("=")[::2] for pair in self.morphology.split("|"))
+        if (given.get("Tense"), given.get("Aspect")) == ("Past", "Imp"):
+            given["Tense"] = "Imp"
+        if given.keys() & {"Mood", "Tense", "Voice"}:
+            given.setdefault("VerbForm", "Fin" if "Mood" in given else "Part" if "Tense" in given else "Inf")
+        if given.get("VerbForm") == "Conv":
+            given["VerbForm"] = "Ger"
         return {name: given[name] for name in FEATURES if name in given}
 
     def agrees_with(self, other: "Analysis") -> bool:
@@ -68,8 +77,9 @@ def analyse(nlp: "Language", placed: Sequence[tuple[Slot, str]]) -> Iterator[Ana
     """For each slot and candidate word, what the candidate is when it stands there."""
     tokenise = lru_cache(None)(lambda text: nlp.make_doc(straighten(text)))
     windows = [_window(tokenise(slot.text), slot, word) for slot, word in placed]
-    for (doc, index), (slot, _) in zip(nlp.pipe(windows, as_tuples=True), placed, strict=True):
-        yield _read(doc[index], slot)
+    for doc, index in nlp.pipe(windows, as_tuples=True):
+        word = analyse_token(doc[index])
+        yield Analysis(fold(word.lemma), word.category, word.morphology)
 
 
 def _window(sentence: "Doc", slot: Slot, word: str) -> tuple["Doc", int]:
@@ -87,6 +97,3 @@ def _window(sentence: "Doc", slot: Slot, word: str) -> tuple["Doc", int]:
     return Doc(sentence.vocab, words, spaces), len(before)
 
 
-def _read(token: "Token", slot: Slot) -> Analysis:
-    word = analyse_token(token)
-    return Analysis(fold(word.lemma), word.category, word.morphology)

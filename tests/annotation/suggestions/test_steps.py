@@ -51,3 +51,16 @@ analyses = st.builds(
 def test_steps_are_symmetric_and_a_relation_never_lowers_one(one, other):
     assert step(one, other) == step(other, one)
     assert Step.NO_WORD < step(one, other) <= step(one, other, "synonym") < Step.IDENTICAL
+
+
+@pytest.mark.parametrize(
+    ("treebanks", "taggers"),
+    [
+        ("Aspect=Imp|Mood=Ind|Person=3|Tense=Past", "Mood=Ind|Person=3|Tense=Imp|VerbForm=Fin"),
+        ("Tense=Past|Voice=Pass", "Tense=Past|VerbForm=Part"),
+        ("Voice=Act", "VerbForm=Inf"),
+        ("VerbForm=Conv", "VerbForm=Ger"),
+    ],
+)
+def test_a_treebanks_conventions_are_no_difference(treebanks, taggers):
+    assert Analysis("a", "VERB", treebanks).features == Analysis("b", "VERB", taggers).features
