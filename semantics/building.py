@@ -14,7 +14,7 @@ import wordfreq
 
 from corpora.files.tables import MOST_BYTES, decode
 from corpora.text import fold
-from semantics import candidates, wordnets
+from semantics import upkeep, wordnets
 from semantics.models import Built, Method
 from semantics.science import corpus, counting, embeddings, fusion, roget, spaces, taxonomy
 from semantics.science.files import Progress, unpacked
@@ -43,7 +43,7 @@ def build(row: Built, file: Path, limit: int, progress: Progress) -> int | None:
             words = _method(row, file, folder, limit, progress)
         else:
             name = row.study.pipeline if row.study else ""
-            parser = partial(candidates.pipeline, row.language, name, parser=True)
+            parser = partial(upkeep.pipeline, row.language, name, parser=True)
             words = corpus.read(file, folder, parser, limit, progress)
         folder.rename(row.folder)
     return words

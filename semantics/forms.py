@@ -15,7 +15,7 @@ UPLOAD_LIMITS = (
 )
 FILE_HELP = {
     "vectors": f"Text, or the binary formats of word2vec and fastText. {UPLOAD_LIMITS}",
-    "roget": "Project Gutenberg's eBook 22, as plain text. It is in English.",
+    "roget": "Project Gutenberg's eBook 22, as plain text.",
 }
 
 

@@ -26,7 +26,7 @@ from semantics.science.files import Progress
 from semantics.science.presets import PRESETS
 from studies import jobs, resources
 from studies.errors import Conflict, Refusal
-from studies.models import Membership, Study
+from studies.models import Language, Membership, Study
 
 MB, GB = 10**6, 10**9
 LARGEST_UPLOAD = 500 * MB
@@ -99,6 +99,8 @@ def new_method(
     if [name for name, value in given.items() if value] != ([kind.needs] if kind.needs else []):
         raise Refusal(f"{kind.label} is made from {kind.needs or 'a wordnet'} and nothing else.")
     _check_parts(preset, parts)
+    if preset == "roget" and shelf.language != Language.ENGLISH:
+        raise Refusal("Roget’s Thesaurus is for studies in English.")
     source = " + ".join(part.label for part in parts)
     if corpus:
         source = corpus.label

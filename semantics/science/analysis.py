@@ -48,7 +48,9 @@ class Analysis:
         if (given.get("Tense"), given.get("Aspect")) == ("Past", "Imp"):
             given["Tense"] = "Imp"
         if given.keys() & {"Mood", "Tense", "Voice"}:
-            given.setdefault("VerbForm", "Fin" if "Mood" in given else "Part" if "Tense" in given else "Inf")
+            given.setdefault(
+                "VerbForm", "Fin" if "Mood" in given else "Part" if "Tense" in given else "Inf"
+            )
         if given.get("VerbForm") == "Conv":
             given["VerbForm"] = "Ger"
         return {name: given[name] for name in FEATURES if name in given}
@@ -95,5 +97,3 @@ def _window(sentence: "Doc", slot: Slot, word: str) -> tuple["Doc", int]:
         *(bool(t.whitespace_) for t in after),
     ]
     return Doc(sentence.vocab, words, spaces), len(before)
-
-

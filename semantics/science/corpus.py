@@ -6,10 +6,10 @@ import json
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -24,7 +24,7 @@ from studies.errors import Refusal
 if TYPE_CHECKING:
     from spacy.language import Language
 
-CONLLU_BYTES = 16_000_000
+CONLLU_BYTES = 8_000_000
 TEXT_BYTES = 250_000
 LONGEST_SENTENCE = 2000
 # Landauer and Dumais's documents were the first 2,000 characters of articles, about 150 words.
@@ -42,6 +42,10 @@ TOKEN = np.dtype(
     ]
 )
 CONLLU_HEADER = "id\tform\tlemma\tcategory\ttag\tfeatures\thead\tlabel\tenhanced\tother"
+CONLLU_COLUMNS: dict[Any, Any] = {
+    **dict.fromkeys(["id", "category", "head", "label"], "category"),
+    **dict.fromkeys(["form", "lemma"], object),
+}
 CONLLU_ROW = re.compile(rb"^\d+(\t[^\t\n]+){5}|^# (sent_id|text) = ", re.MULTILINE)
 # What the parser takes at a time: whole sentences where they can be told, else whole words.
 PIECE = re.compile(r".{1,3000}$|.{1,3000}[.!?] |.{1,3000} |.{3000}")
@@ -76,12 +80,19 @@ def read(
     """Stores the corpus in `folder` and returns its number of words. Only raw text is parsed."""
     vocabulary: dict[str, int] = {}
     total = 0
+
+    @cache
+    def number(lemma: str) -> int:
+        # The Italian pipeline gives `aprire lo` for aprirlo.
+        word = fold(lemma).partition(" ")[0]
+        return vocabulary.setdefault(word, len(vocabulary)) if any(map(str.isalnum, word)) else -1
+
     with unpacked(file, limit, progress) as content:
         is_conllu = CONLLU_ROW.search(content.peek()[:20_000].replace(b"\0", b""))
         tables = _conllu(content) if is_conllu else _parsed(content, parser())
-        for number, table in enumerate(tables):
-            block = _encode(table, vocabulary)
-            np.save(folder / f"block-{number:06}.npy", block)
+        for index, table in enumerate(tables):
+            block = _encode(table, number)
+            np.save(folder / f"block-{index:06}.npy", block)
             total += len(block)
     if not total:
         raise Refusal("The file has no words.")
@@ -106,9 +117,9 @@ def _conllu(content: io.BufferedReader) -> Iterator[pd.DataFrame]:
         table = pd.read_csv(
             io.StringIO(f"{CONLLU_HEADER}\n{text}"),
             sep="\t",
-            usecols=["id", "form", "lemma", "category", "head", "label"],
+            usecols=list(CONLLU_COLUMNS),
             index_col=False,
-            dtype="category",
+            dtype=CONLLU_COLUMNS,
             quoting=csv.QUOTE_NONE,
             na_filter=False,
             skip_blank_lines=False,
@@ -119,7 +130,7 @@ def _conllu(content: io.BufferedReader) -> Iterator[pd.DataFrame]:
         table["document"] = table["id"].str.startswith("# newdoc").cumsum()
         # Comments, empty lines, multiword tokens such as 2-3, and empty nodes such as 4.1.
         table = table[~table["id"].str.fullmatch(r"#.*|\s*|\d+[-.]\d+")]
-        ids, heads = (_each(table[name], _number) for name in ("id", "head"))
+        ids, heads = (_each(table[name], _position) for name in ("id", "head"))
         table["sentence"] = np.cumsum(ids == 1)
         sizes = table.groupby("sentence")["id"].transform("size")
         expected = table.groupby("sentence").cumcount() + 1
@@ -130,12 +141,11 @@ def _conllu(content: io.BufferedReader) -> Iterator[pd.DataFrame]:
                 "between, an ID that counts from 1, and a head within its sentence."
             )
         table["head"] = np.arange(len(table)) + np.where(heads, heads - ids, 0)
-        if (lacks_lemma := table["lemma"] == "_").any():
-            table["lemma"] = table["lemma"].astype(object).mask(lacks_lemma, table["form"])
+        table["lemma"] = table["lemma"].mask(table["lemma"] == "_", table["form"])
         yield table
 
 
-def _number(cell: str) -> int:
+def _position(cell: str) -> int:
     return int(cell) if re.fullmatch(r"[0-9]{1,6}", cell) else 0 if cell == "_" else -1
 
 
@@ -158,14 +168,8 @@ def _each(column: pd.Series, function: Callable[[str], int]) -> np.ndarray:
     return np.array([function(cell) for cell in cells.tolist()], np.int32)[codes]
 
 
-def _encode(table: pd.DataFrame, vocabulary: dict[str, int]) -> np.ndarray:
+def _encode(table: pd.DataFrame, number: Callable[[str], int]) -> np.ndarray:
     """`table` has a row a token. Its `head` is a row's position, and a root's is its own."""
-
-    def number(lemma: str) -> int:
-        # The Italian pipeline gives `aprire lo` for aprirlo.
-        word = fold(lemma).partition(" ")[0]
-        return vocabulary.setdefault(word, len(vocabulary)) if any(map(str.isalnum, word)) else -1
-
     block = np.zeros(len(table), TOKEN)
     block["word"] = _each(table["lemma"], number)
     block["category"] = _each(table["category"], lambda c: CONTENT.index(c) if c in CONTENT else -1)

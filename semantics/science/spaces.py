@@ -104,7 +104,10 @@ class Matrix:
         if self.is_dense:
             step = max(1, NUMBERS_AT_A_TIME // self.width)
             parts = range(0, len(self.words), step)
-            return np.concatenate([self._map("dense")[at : at + step] @ vector for at in parts])
+            # As quick as BLAS here, whose threads wait on each other when a worker has the cores.
+            return np.concatenate(
+                [np.einsum("ij,j", self._map("dense")[at : at + step], vector) for at in parts]
+            )
         starts = self.arrays[2]
         cuts = np.searchsorted(starts, range(0, starts[-1], NUMBERS_AT_A_TIME // 4))
         products = []

@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import sparse
 
-from semantics import candidates
+from semantics import upkeep
 from semantics.science import corpus, counting, spaces
 from semantics.science.presets import PRESETS, Counting
 from semantics.science.similarity import Word
@@ -48,7 +48,7 @@ def read(folder, data, limit=10**9, language="en"):
     (folder / "file").write_bytes(data)
 
     def parser():
-        return candidates.pipeline(language, parser=True)
+        return upkeep.pipeline(language, parser=True)
 
     corpus.read(folder / "file", folder, parser, limit, lambda share: None)
     return corpus.Corpus(folder)

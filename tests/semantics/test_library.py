@@ -45,8 +45,7 @@ def test_a_selected_method_measures_old_runs_and_new_ones(study, sentences):
     assert values(measure, sentences) == {"gatto": 1, "cani": 0.6}
     runs.run(sentences, ["governo", "cani"])
     assert values(measure, sentences) == {"gatto": 1, "cani": 0.6, "governo": 0}
-    measures.catch_up(study)
-    assert jobs.status(measures.group(study.pk)).is_done
+    assert not measures.measuring.lacking(study)
 
 
 def test_a_corrected_lemma_is_measured_again(study, sentences):

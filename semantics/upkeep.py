@@ -1,0 +1,123 @@
+"""What suggestions and similarity measures share: a row for each target and candidate word."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+from django.conf import settings
+from django.db.models import OuterRef, QuerySet
+
+from corpora import pipelines
+from corpora.models import Target
+from corpora.signals import analyses_changed
+from corpora.text import fold
+from predictions.models import Candidate, Run
+from predictions.signals import predictions_stored
+from semantics.science.analysis import Analysis, Slot, analyse
+from studies import jobs, resources
+from studies.jobs.handlers import Handler
+from studies.models import Job, Study
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+
+TARGETS_A_JOB = 200
+# Finds a candidate's row, in a subquery.
+SAME_WORD = {"target": OuterRef("prediction__target"), "word": OuterRef("word")}
+
+# A target's id, the target in its sentence, a candidate word, and its analysis in that place.
+Placed = tuple[int, Slot, str, Analysis]
+
+
+class Upkeep(ABC):
+    """Follows runs and corrections with short jobs, in the order in which targets are graded."""
+
+    def __init__(self, name: str, model: Any, priority: jobs.Priority) -> None:
+        self.name, self.model, self.priority = name, model, priority
+        self.plan = jobs.handler(f"{name}.plan")(self._plan)
+        self.fill = jobs.handler(f"{name}.fill")(self._fill)
+        predictions_stored.connect(self.follow_run)
+        analyses_changed.connect(self.follow_correction)
+
+    @abstractmethod
+    def lacking(self, study: Study) -> QuerySet[Candidate]:
+        """The candidates that need a row, or a newer one. The caller keeps the study's own."""
+
+    @abstractmethod
+    def make(self, study: Study, words: list[Placed]) -> list[Any]: ...
+
+    @abstractmethod
+    def store(self, study: Study, rows: list[Any]) -> None:
+        """Called with the study locked."""
+
+    def group(self, study_id: int) -> str:
+        """For `{% progress %}`. It counts targets."""
+        return f"{self.name}-{study_id}"
+
+    def catch_up(self, study: Study, **_: Any) -> None:
+        """Queues whatever the study lacks."""
+        jobs.enqueue(self._job(self.plan, study))
+
+    def follow_run(self, run: Run, target_ids: Iterable[int], **_: Any) -> None:
+        jobs.enqueue(*self._jobs(run.sentence_set.study, pk__in=list(target_ids)))
+
+    def follow_correction(self, target_ids: Iterable[int], **_: Any) -> None:
+        ids = list(target_ids)
+        if study := Study.objects.filter(sets__targets__in=ids[:1]).first():
+            self.model.objects.filter(target__in=ids).delete()
+            jobs.enqueue(*self._jobs(study, pk__in=ids))
+
+    def _job(self, handler: Handler, study: Study, **arguments: Any) -> Job:
+        group = self.group(study.pk)
+        return handler.job(group=group, study_id=study.pk, priority=self.priority, **arguments)
+
+    def _jobs(self, study: Study, **where: Any) -> list[Job]:
+        lacking = self.lacking(study).filter(prediction__target__in=Target.objects.filter(**where))
+        targets = Target.objects.filter(pk__in=lacking.values("prediction__target"))
+        ordered = targets.order_by("variant__pair__draw", "variant__pair__position", "pk")
+        ids = list(ordered.values_list("pk", flat=True))
+        batches = [
+            ids[start : start + TARGETS_A_JOB] for start in range(0, len(ids), TARGETS_A_JOB)
+        ]
+        return [self._job(self.fill, study, total=len(batch), targets=batch) for batch in batches]
+
+    def _plan(self, attempt: jobs.Attempt) -> None:
+        study = Study.objects.get(pk=attempt.job.study_id or 0)
+        work = self._jobs(study, sentence_set__study=study)
+        with attempt.finishing():
+            jobs.enqueue(*work)
+
+    def _fill(self, attempt: jobs.Attempt, targets: list[int]) -> None:
+        study, before = Study.objects.get(pk=attempt.job.study_id or 0), slots(targets)
+        candidates = self.lacking(study).filter(prediction__target__in=targets)
+        # Sorted so that “stato” is analysed, where a model also wrote “Stato”.
+        written = sorted(candidates.values_list("prediction__target", "word", "text"))
+        if not (texts := {(target, word): text for target, word, text in written}):
+            return
+        nlp = pipeline(study.language, study.pipeline)
+        analyses = analyse(nlp, [(before[target], text) for (target, _), text in texts.items()])
+        words = [
+            (t, before[t], word, each) for (t, word), each in zip(texts, analyses, strict=True)
+        ]
+        rows = self.make(study, words)
+        with attempt.finishing():
+            Study.touch(study.pk)
+            # A correction that came meanwhile has queued its own job.
+            now = slots(targets)
+            self.store(study, [row for row in rows if now[row.target_id] == before[row.target_id]])
+
+
+def slots(targets: list[int]) -> dict[int, Slot]:
+    rows = Target.objects.filter(pk__in=targets).values_list(
+        "pk", "variant__text", "start", "end", "lemma", "category", "morphology"
+    )
+    return {
+        pk: Slot(text, start, end, Analysis(fold(lemma), category, morphology))
+        for pk, text, start, end, lemma, category, morphology in rows
+    }
+
+
+def pipeline(language: str, name: str = "", *, parser: bool = False) -> "Language":
+    # A study that came with an archive may name anything.
+    listed = resources.choose(resources.PIPELINE, language, name)
+    return pipelines.load(listed.name, settings.DOWNLOADS, parser=parser)
