@@ -7,12 +7,11 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from semantics.science.analysis import Analysis
-
 from annotation import items
 from annotation.models import Assignment, Item, Judgement, Purpose, Ruling
 from corpora.models import Target
 from predictions.models import Candidate
+from semantics.science.analysis import Analysis
 from studies.models import Membership
 
 Card = dict[str, Any]

@@ -106,7 +106,7 @@ def _draft(
     # Sorted first, so that no trace of the ranks is left.
     order = sorted(words)
     items.seeded(member.study, member.number, item.draw, item.lot, order).shuffle(order)
-    rows = [{"word": w, "text": words[w], "suggested": None, "evidence": ""} for w in order]
+    rows = [Assignment.row(word, words[word]) for word in order]
     return Assignment(item=item, member=member, purpose=purpose, rows=rows)
 
 
@@ -134,12 +134,15 @@ def _add_suggestions(study_id: int, assignments: list[Assignment]) -> None:
     ]
     stored = Suggestion.objects.filter(target__in=[a.item.target_id for a in helped])
     ready = {
-        (target_id, word): {"suggested": step, "evidence": evidence}
+        (target_id, word): {"suggested": step, "evidence": evidence, "is_awaited": False}
         for target_id, word, step, evidence in stored.values_list(
             "target", "word", "step", "evidence"
         )
     }
     for assignment in helped:
         target_id = assignment.item.target_id
-        rows = [row | ready.get((target_id, row["word"]), {}) for row in assignment.rows]
+        rows = [
+            row | ready.get((target_id, row["word"]), {"is_awaited": row["suggested"] is None})
+            for row in assignment.rows
+        ]
         items.update(assignment, {"rows": rows})

@@ -6,6 +6,7 @@ import tempfile
 import time
 from argparse import ArgumentParser, Namespace
 from concurrent.futures import ThreadPoolExecutor
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -65,7 +66,7 @@ def _study(targets: int, seconds: float) -> dict[str, Any]:
         alone = team[0].work(seconds / 4)
         began = time.perf_counter()
         with ThreadPoolExecutor(TEAM) as pool:
-            together = sum(pool.map(lambda person: person.work(seconds), team), [])  # noqa: RUF017
+            together = list(chain(*pool.map(lambda person: person.work(seconds), team)))
         rate = len(together) / (time.perf_counter() - began)
         screen = _screen(site.url, ids["study"], sessions[0])
         found = site.call(annotators.stored)

@@ -202,7 +202,7 @@ def _judge(
             word: steps[item.target_id, word] if suggested and item.wanted == 1 else None
             for word in item.words
         }
-        rows = [{"word": w, "text": w, "suggested": s, "evidence": ""} for w, s in shown.items()]
+        rows = [Assignment.row(word, word, step) for word, step in shown.items()]
         search = "\n".join([item.target.variant.text, *item.words])
         tally, people = Tally(item.words, item.wanted), chance.sample(team, item.wanted)
         for member in people:

@@ -24,6 +24,7 @@ from studies.models import Role
 class RowSerializer(WordSerializer):
     suggested = step_field(allow_null=True)
     evidence = serializers.CharField()
+    is_awaited = serializers.BooleanField(help_text="Its suggestion was not ready.")
 
 
 class CardSerializer(CardBaseSerializer):

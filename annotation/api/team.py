@@ -25,7 +25,7 @@ class ScaleRowSerializer(serializers.Serializer[Any]):
 
 class PlanSerializer(serializers.ModelSerializer[Plan]):
     scale = ScaleRowSerializer(source="scale.rows", many=True, read_only=True)
-    values = serializers.DictField(  # type: ignore[assignment]
+    values = serializers.DictField(
         child=serializers.FloatField(),
         write_only=True,
         help_text=f"New values, by name: {', '.join(row.name for row in TABLE)}.",

@@ -1,4 +1,5 @@
 from collections.abc import Iterable
+from typing import Any
 
 from django.db import models
 from django.db.models import F, Q
@@ -94,7 +95,7 @@ class Assignment(models.Model):
     member = models.ForeignKey(Membership, models.CASCADE, related_name="assignments")
     purpose = models.CharField(max_length=8, choices=Purpose, default=Purpose.GRADING)
     state = models.CharField(max_length=8, choices=State, default=State.HELD)
-    # Exactly what was shown, in its order: word, text, suggested (a step or null), evidence.
+    # Exactly what was shown, in its order. See `row`.
     rows = models.JSONField()
     # The sentence and the words, folded.
     search = models.TextField(blank=True)
@@ -107,6 +108,17 @@ class Assignment(models.Model):
 
     class Meta:
         indexes = [models.Index(fields=["member", "state", "saved_at", "seconds"], name="own_work")]
+
+    @staticmethod
+    def row(word: str, text: str, suggested: int | None = None) -> dict[str, Any]:
+        """`is_awaited` is for a suggestion that would be shown if it were ready."""
+        return {
+            "word": word,
+            "text": text,
+            "suggested": suggested,
+            "evidence": "",
+            "is_awaited": False,
+        }
 
     @property
     def words(self) -> list[str]:

@@ -22,9 +22,10 @@ class Adjudication extends Desk {
 
   onSaved() {}
 
-  /** Words that nobody disputes keep their judgements, unless they are to be right answers. */
-  body({ rows, is_excluded, purpose, comment }) {
-    const steps = rows.map((row) => [row.word, purpose === "grading" ? row.step : row.step ?? row.proposed]);
+  /** Words that nobody disputes keep their judgements, unless they were skipped or are to be right answers. */
+  body({ rows, remarks, is_excluded, purpose, comment }) {
+    const rulesOnAll = purpose !== "grading" || (!is_excluded && remarks.some((remark) => remark.is_skipped));
+    const steps = rows.map((row) => [row.word, rulesOnAll ? row.step ?? row.proposed : row.step]);
     return { steps: Object.fromEntries(steps.filter(([, step]) => step !== null)), is_excluded, purpose, comment };
   }
 

@@ -174,8 +174,9 @@ export class Desk {
       history.replaceState(null, "", location.pathname);
     }
     // Asking renews the hold on these cards, so a screen that was left open must not keep asking.
-    const ahead = this.cards.slice(this.at + 1).filter((card) => !card.isDone).length;
-    if (this.#mustAsk || !this.card || (this.#hasMoved && ahead <= RESERVE)) {
+    const ahead = this.cards.slice(this.at + 1).filter((card) => !card.isDone);
+    const isAwaited = ahead.some((card) => card.rows.some((row) => row.is_awaited));
+    if (this.#mustAsk || !this.card || (this.#hasMoved && (ahead.length <= RESERVE || isAwaited))) {
       await this.refill();
       this.#mustAsk = this.#hasMoved = false;
       this.isLoaded = true;

@@ -71,8 +71,8 @@ class Grading extends Desk {
     return row.suggested;
   }
 
-  evidence(row, { feedback }) {
-    if (!feedback) return [row.evidence];
+  evidence(row, { feedback, isDone }) {
+    if (!feedback) return [row.is_awaited && !isDone ? "no suggestion yet" : row.evidence];
     const answer = feedback.answers[row.word];
     return [answer === row.step ? "✓ right" : verdict(answer, "answer", "The answer")];
   }

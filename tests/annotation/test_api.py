@@ -46,6 +46,7 @@ def test_a_card_holds_the_sentence_the_words_and_nothing_else(study, annotator, 
                 "text": "Casa",
                 "suggested": 2,
                 "evidence": "noun, fem sg",
+                "is_awaited": False,
                 "step": None,
             }
         ],

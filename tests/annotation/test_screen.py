@@ -205,3 +205,44 @@ def test_the_admin_excludes_a_skipped_target(study, admin, annotator, screen):
     press(page, "x", "Enter")
     wait_for(Item.objects.filter(is_excluded=True).exists, 10)
     assert queue.hand_out(factories.member(study, "annotator")) == []
+
+
+def test_enter_settles_a_shared_target_that_one_of_two_skipped(study, admin, screen):
+    planning.update(admin, overlap=2)
+    one, two = team(study, 2)
+    one_target(study, ["casa"])
+    grade(one, 3)
+    grade(two, None)
+    page = screen(admin, "team/adjudication/")
+    press(page, "Enter")
+    expect(page.locator("#finished")).to_be_visible()
+    assert not Item.objects.get().is_skipped
+
+
+def test_suggestions_that_come_late_reach_the_cards_ahead(six_targets, annotator, screen):
+    page = screen(annotator)
+    expect(page.locator("#row-0")).to_contain_text("no suggestion yet")
+    for target in Target.objects.all():
+        Suggestion.objects.create(target=target, word="casa", step=2)
+    with page.expect_response("**/next/") as refill:
+        press(page, "3", "3", "Enter")
+    refill.value.finished()
+    saved(page)
+    press(page, "3", "3", "Enter")
+    assert sorted(steps(page)) == ["", "2"]
+    saved(page)
+    assert set(Judgement.objects.values_list("suggested", flat=True)) == {None}
+
+
+def test_a_screen_left_open_does_not_keep_its_hold(study, annotator, page_of):
+    one_target(study)
+    page = page_of(annotator)
+    page.clock.install()
+    page.goto(f"/studies/{study.pk}/grade/")
+    page.locator("#card").wait_for()
+    asked = []
+    page.on("request", lambda request: asked.append(request.method))
+    page.clock.run_for(60_000)
+    press(page, "s")
+    saved(page)
+    assert asked[0] == "PUT"
