@@ -71,7 +71,7 @@ def predict(
 
 
 def _read_mask(reading: Reading, row: Tensor, model: Model, around: Frame, words: bool) -> None:
-    reading.entropy = -row.exp().dot(row).item() / BIT
+    reading.entropy = -(row.exp() * row).sum().item() / BIT
     if len(around.hidden) == 1 and model.vocabulary.is_known(around.hidden):
         reading.target_rank = 1 + int((row > row[around.hidden[0]]).count_nonzero())
     if words:

@@ -12,6 +12,10 @@ from corpora.text import straighten
 Pieces = tuple[int, ...]
 
 
+def _has_letter_or_digit(text: str) -> bool:
+    return any(map(str.isalnum, text))
+
+
 class Vocabulary:
     def __init__(self, tokenizer: Tokenizer, mask_token: str, size: int) -> None:
         """`size` counts the model's outputs, which may be more than the tokenizer's entries."""
@@ -66,13 +70,13 @@ class Vocabulary:
         return bool(pieces) and self.specials.keys().isdisjoint(pieces)
 
     def is_word(self, pieces: Pieces) -> bool:
-        return self.is_known(pieces) and any(map(str.isalnum, self.text(pieces)))
+        return self.is_known(pieces) and _has_letter_or_digit(self._written(pieces))
 
     @cached_property
     def classes(self) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
         """Which pieces start a word, which continue one, and which are only the space before."""
-        pieces = range(self.size)
-        words = torch.tensor([self.is_word((piece,)) for piece in pieces])
-        starts = torch.tensor([self.starts_word(piece) for piece in pieces])
-        spaces = torch.tensor([self.is_space(piece) for piece in pieces])
-        return words & starts, words & ~starts, spaces
+        written = [self._written([piece]) for piece in range(self.size)]
+        words = torch.tensor([_has_letter_or_digit(text) for text in written])
+        words[list(self.specials)] = False
+        starts = torch.tensor([text.startswith(" ") for text in written])
+        return words & starts, words & ~starts, torch.tensor([text == " " for text in written])
