@@ -69,7 +69,12 @@ def delete_run(request: HttpRequest, member: Membership, pk: int) -> HttpRespons
 @study_page(*SEES_RESULTS)
 def try_sentence(request: HttpRequest, member: Membership, pk: int | None = None) -> HttpResponse:
     trial = None if pk is None else get_object_or_404(member.trials, pk=pk)
-    initial = trial and {"text": trial.text, "model_name": trial.model, "mode": trial.mode}
+    if trial:
+        initial = {"text": trial.text, "model_name": trial.model, "mode": trial.mode}
+    else:
+        # A model that has run is already downloaded.
+        loaded = runs_of(member.study).exclude(revision="").first()
+        initial = {"model_name": loaded.model if loaded else ""}
     form = TrialForm(member.study, initial=initial, **posted(request, "try"))
     if form.is_valid():
         with refusals_on(form):
