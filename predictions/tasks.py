@@ -1,9 +1,10 @@
 """A run is one job that plans it, then many short ones that predict."""
 
-from collections.abc import Iterator
+import math
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
+from django.db.models import Value
 from django.db.models.functions import Length
 
 from predictions import running_text
@@ -17,27 +18,27 @@ if TYPE_CHECKING:
     from predictions.engine.model import Model
 
 # What a job sends through the model: a few seconds' work for a base model on two cores.
-CHARACTERS_A_JOB = 20_000
-CHARACTERS_A_WINDOW = 2_000
+CHARACTERS_A_JOB = 24_000
+A_WINDOW = Value(2_000)
+WHOLE_WORD_PASSES = 7
 MOST_TARGETS_A_JOB = 320
 
 
-def _chunks(run: Run) -> Iterator[list[int]]:
-    """The targets still to predict, in the order in which they are graded."""
+def _chunks(run: Run) -> list[list[int]]:
+    """The targets still to predict, in the order in which they are graded, in equal loads."""
     targets = run.unpredicted().order_by(
         "variant__pair__draw", "variant__pair__position", "variant__order", "start"
     )
-    passes = 1 + run.surprisal / 2 + 4 * (run.mode == Run.Mode.WHOLE_WORDS)
-    chunk: list[int] = []
-    cost = 0.0
-    for target, length in targets.values_list("pk", Length("variant__text")):
-        chunk.append(target)
-        cost += passes * (length if run.context == Run.Context.SENTENCE else CHARACTERS_A_WINDOW)
-        if cost >= CHARACTERS_A_JOB or len(chunk) == MOST_TARGETS_A_JOB:
-            yield chunk
-            chunk, cost = [], 0
-    if chunk:
-        yield chunk
+    length = Length("variant__text") if run.context == Run.Context.SENTENCE else A_WINDOW
+    passes = 1 + run.surprisal + WHOLE_WORD_PASSES * (run.mode == Run.Mode.WHOLE_WORDS)
+    least = CHARACTERS_A_JOB // MOST_TARGETS_A_JOB
+    costs = {pk: max(least, passes * size) for pk, size in targets.values_list("pk", length)}
+    total, spent = sum(costs.values()), 0
+    chunks: list[list[int]] = [[] for _ in range(math.ceil(total / CHARACTERS_A_JOB))]
+    for target, cost in costs.items():
+        chunks[spent * len(chunks) // total].append(target)
+        spent += cost
+    return [chunk for chunk in chunks if chunk]
 
 
 @jobs.handler("predictions.plan", jobs.Queue.PREDICTIONS)

@@ -2,18 +2,17 @@
 
 import hashlib
 from collections.abc import Callable, Collection
-from contextlib import suppress
 from fnmatch import filter as matching
 from pathlib import Path
 
 import huggingface_hub as hub
-from huggingface_hub.errors import HfHubHTTPError, HFValidationError, LocalEntryNotFoundError
+from huggingface_hub.errors import HfHubHTTPError, HFValidationError
 
 from studies.errors import Refusal, explain
 
 VOCABULARIES = ("tokenizer.json", "vocab.txt", "vocab.json", "*.model")
 SETTINGS = ("config.json", "tokenizer_config.json", "*_tokens*.json", "merges.txt")
-# In order of preference, each with its shards and their index.
+# In order of preference, each with its shards and their index, which sorts last.
 WEIGHTS = ("model*.safetensors*", "pytorch_model*.bin*")
 PATIENCE_SECONDS = 10
 
@@ -73,10 +72,10 @@ def _download(name: str, revision: str | None, tell: Tell) -> Path:
 
 
 def _from_hub(name: str, revision: str | None, tell: Tell) -> Path:
-    with suppress(LocalEntryNotFoundError):
-        folder = Path(hub.snapshot_download(name, revision=revision, local_files_only=True))
-        if not _lacking(_names(folder)):
-            return folder
+    """What is in the cache needs no network, and is never updated behind a study's back."""
+    config = hub.try_to_load_from_cache(name, "config.json", revision=revision)
+    if isinstance(config, str) and not _lacking(_names(Path(config).parent)):
+        return Path(config).parent
     return _download(name, revision, tell)
 
 

@@ -71,7 +71,7 @@ class Site:
 
     def finished_candidates(self):
         sql = f"SELECT id FROM studies_job WHERE {self.its_jobs} AND state != 'done'"
-        wait_for(lambda: self.stored() == TARGETS and not self.query(sql), seconds=90)
+        wait_for(lambda: self.stored() == TARGETS and not self.query(sql), seconds=60)
         return self.query(
             "SELECT target_id, rank, probability FROM predictions_candidate JOIN "
             f"predictions_prediction p ON p.id = prediction_id WHERE run_id = {self.run} "
