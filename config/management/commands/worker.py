@@ -42,6 +42,8 @@ class Command(BaseCommand):
             pool_cls="solo",
             concurrency=1,
             queues=queues,
+            # With it, a broker that restarts during a task leaves the worker deaf for good.
+            use_eventloop=False,
             quiet=True,
             redirect_stdouts=False,
             without_gossip=True,
