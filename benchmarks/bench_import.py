@@ -44,8 +44,10 @@ def measure(options: Namespace) -> dict[str, Any]:
         Admin(installation).import_pairs(pairs_file(options.sentences, 10))
         for size in options.pairs:
             admin = Admin(installation)
-            figures[f"{size} pairs"] = admin.import_pairs(pairs_file(options.sentences, size))
-            figures[f"{size} pairs"]["pages_ms"] = admin.time_pages()
+            data = pairs_file(options.sentences, size)
+            figures[f"{size} pairs"] = admin.import_pairs(data) | {"pages_ms": admin.time_pages()}
+            corrected = data.replace(b".", b"!", size // 50)
+            figures[f"{size} pairs, a hundredth corrected"] = admin.import_pairs(corrected)
             if size == options.pairs[0] and options.list_rows:
                 loaded = admin.load_list(list_file(options.list_rows))
                 figures[f"list of {options.list_rows} rows, on {size} pairs"] = loaded
@@ -120,8 +122,9 @@ class Admin:
         return round(max(waits), 2)
 
     def import_pairs(self, data: bytes) -> dict[str, Any]:
+        into = {"sentence_set": self.set["id"]} if self.set else {}
         began = time.perf_counter()
-        upload = self.api("POST", "uploads/", files={"file": ("pairs.csv", data)})
+        upload = self.api("POST", "uploads/", files={"file": ("pairs.csv", data)}, data=into)
         if upload["state"] == "reading":
             self.follow(upload["work"])
         self.call("GET", f"{self.study}/uploads/{upload['id']}/")

@@ -164,6 +164,10 @@ def publish(attempt: jobs.Attempt, upload_id: int) -> None:
         into.structures = sorted({name for names in structures for name in names})
         into.is_ready = True
         whole_set = Change.NEW in upload.report.changes
+        # Another preview of this file, as after a double click, would offer it as new again.
+        upload.study.uploads.filter(
+            digest=upload.digest, finds_set=True, sentence_set=None
+        ).delete()
         upload.delete()
         storing.announce(into, changes, whole_set=whole_set)
 

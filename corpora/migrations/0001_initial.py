@@ -8,172 +8,362 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     initial = True
 
     dependencies = [
-        ('studies', '0001_initial'),
+        ("studies", "0001_initial"),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='Banding',
+            name="Banding",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('cutoffs', models.JSONField(default=corpora.models.frequencies.paper_cutoffs)),
-                ('corpus_size', models.PositiveBigIntegerField(default=1910000000)),
-                ('name', models.CharField(blank=True, max_length=120)),
-                ('file', models.FileField(blank=True, upload_to='frequencies')),
-                ('forms', models.PositiveIntegerField(default=0)),
-                ('has_capitals', models.BooleanField(default=False)),
-                ('is_complete', models.BooleanField(default=False)),
-                ('classes_left_out', models.JSONField(default=list)),
-                ('is_applied', models.BooleanField(default=True)),
-                ('study', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, related_name='banding', to='studies.study')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("cutoffs", models.JSONField(default=corpora.models.frequencies.paper_cutoffs)),
+                ("corpus_size", models.PositiveBigIntegerField(default=1910000000)),
+                ("name", models.CharField(blank=True, max_length=120)),
+                ("file", models.FileField(blank=True, upload_to="frequencies")),
+                ("forms", models.PositiveIntegerField(default=0)),
+                ("has_capitals", models.BooleanField(default=False)),
+                ("is_complete", models.BooleanField(default=False)),
+                ("classes_left_out", models.JSONField(default=list)),
+                ("is_applied", models.BooleanField(default=True)),
+                (
+                    "study",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="banding",
+                        to="studies.study",
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='ListUpload',
+            name="ListUpload",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('name', models.CharField(max_length=255)),
-                ('file', models.FileField(upload_to='frequencies')),
-                ('study', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='list_uploads', to='studies.study')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=255)),
+                ("file", models.FileField(upload_to="frequencies")),
+                (
+                    "study",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="list_uploads",
+                        to="studies.study",
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='SentenceSet',
+            name="SentenceSet",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('name', models.CharField(max_length=120)),
-                ('credit', models.TextField(blank=True)),
-                ('categories', models.JSONField(default=corpora.models.sentences.content_categories)),
-                ('tagger', models.CharField(blank=True, max_length=300)),
-                ('is_ready', models.BooleanField(default=False)),
-                ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
-                ('archived_at', models.DateTimeField(null=True)),
-                ('version', models.PositiveIntegerField(default=0)),
-                ('pair_count', models.PositiveIntegerField(default=0)),
-                ('target_count', models.PositiveIntegerField(default=0)),
-                ('domains', models.JSONField(default=list)),
-                ('structures', models.JSONField(default=list)),
-                ('columns', models.JSONField(default=list)),
-                ('study', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='sets', to='studies.study')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=120)),
+                ("credit", models.TextField(blank=True)),
+                (
+                    "categories",
+                    models.JSONField(default=corpora.models.sentences.content_categories),
+                ),
+                ("tagger", models.CharField(blank=True, max_length=300)),
+                ("is_ready", models.BooleanField(default=False)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("archived_at", models.DateTimeField(null=True)),
+                ("version", models.PositiveIntegerField(default=0)),
+                ("pair_count", models.PositiveIntegerField(default=0)),
+                ("target_count", models.PositiveIntegerField(default=0)),
+                ("domains", models.JSONField(default=list)),
+                ("structures", models.JSONField(default=list)),
+                ("columns", models.JSONField(default=list)),
+                (
+                    "study",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="sets",
+                        to="studies.study",
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='Pair',
+            name="Pair",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('code', models.CharField(max_length=200)),
-                ('position', models.PositiveIntegerField()),
-                ('domain', models.CharField(max_length=200)),
-                ('structures', models.JSONField(default=list)),
-                ('extra', models.JSONField(default=dict)),
-                ('draw', models.FloatField()),
-                ('retired_at', models.DateTimeField(null=True)),
-                ('target_count', models.PositiveIntegerField(default=0)),
-                ('search', models.TextField(blank=True)),
-                ('tags', models.TextField(blank=True)),
-                ('sentence_set', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='pairs', to='corpora.sentenceset')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("code", models.CharField(max_length=200)),
+                ("position", models.PositiveIntegerField()),
+                ("domain", models.CharField(max_length=200)),
+                ("structures", models.JSONField(default=list)),
+                ("extra", models.JSONField(default=dict)),
+                ("draw", models.FloatField()),
+                ("retired_at", models.DateTimeField(null=True)),
+                ("target_count", models.PositiveIntegerField(default=0)),
+                ("search", models.TextField(blank=True)),
+                ("tags", models.TextField(blank=True)),
+                (
+                    "sentence_set",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="pairs",
+                        to="corpora.sentenceset",
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='Upload',
+            name="Upload",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('finds_set', models.BooleanField(default=True)),
-                ('set_version', models.PositiveIntegerField(default=0)),
-                ('name', models.CharField(max_length=120)),
-                ('credit', models.TextField(blank=True)),
-                ('file_name', models.CharField(max_length=255)),
-                ('file', models.FileField(upload_to='sentences')),
-                ('digest', models.CharField(max_length=64)),
-                ('options', models.JSONField(default=dict)),
-                ('removes_missing', models.BooleanField(default=False)),
-                ('state', models.CharField(choices=[('reading', 'Reading'), ('preview', 'Preview'), ('importing', 'Importing'), ('discarding', 'Discarding')], default='reading', max_length=10)),
-                ('preview', models.JSONField(default=dict)),
-                ('tagger', models.CharField(blank=True, max_length=300)),
-                ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
-                ('sentence_set', models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='uploads', to='corpora.sentenceset')),
-                ('study', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='uploads', to='studies.study')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("finds_set", models.BooleanField(default=True)),
+                ("set_version", models.PositiveIntegerField(default=0)),
+                ("name", models.CharField(max_length=120)),
+                ("credit", models.TextField(blank=True)),
+                ("file_name", models.CharField(max_length=255)),
+                ("file", models.FileField(upload_to="sentences")),
+                ("digest", models.CharField(max_length=64)),
+                ("options", models.JSONField(default=dict)),
+                ("removes_missing", models.BooleanField(default=False)),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("reading", "Reading"),
+                            ("preview", "Preview"),
+                            ("importing", "Importing"),
+                            ("discarding", "Discarding"),
+                        ],
+                        default="reading",
+                        max_length=10,
+                    ),
+                ),
+                ("preview", models.JSONField(default=dict)),
+                ("tagger", models.CharField(blank=True, max_length=300)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "sentence_set",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="uploads",
+                        to="corpora.sentenceset",
+                    ),
+                ),
+                (
+                    "study",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="uploads",
+                        to="studies.study",
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='PendingPair',
+            name="PendingPair",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('number', models.PositiveIntegerField()),
-                ('change', models.CharField(choices=[('changed', 'Changed'), ('removed', 'Removed'), ('restored', 'Restored'), ('new', 'New'), ('unchanged', 'Same')], max_length=9)),
-                ('code', models.CharField(max_length=200)),
-                ('position', models.PositiveIntegerField()),
-                ('draw', models.FloatField()),
-                ('draft', models.TextField()),
-                ('upload', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='pairs', to='corpora.upload')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("number", models.PositiveIntegerField()),
+                (
+                    "change",
+                    models.CharField(
+                        choices=[
+                            ("changed", "Changed"),
+                            ("removed", "Removed"),
+                            ("restored", "Restored"),
+                            ("new", "New"),
+                            ("unchanged", "Same"),
+                        ],
+                        max_length=9,
+                    ),
+                ),
+                ("code", models.CharField(max_length=200)),
+                ("position", models.PositiveIntegerField()),
+                ("draw", models.FloatField()),
+                ("draft", models.TextField()),
+                (
+                    "upload",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="pairs",
+                        to="corpora.upload",
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='Variant',
+            name="Variant",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('order', models.CharField(choices=[('non_canonical', 'Non-canonical'), ('canonical', 'Canonical')], max_length=13)),
-                ('revision', models.PositiveIntegerField(default=1)),
-                ('text', models.TextField()),
-                ('tokens', models.PositiveIntegerField(default=0)),
-                ('retired_at', models.DateTimeField(null=True)),
-                ('pair', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='variants', to='corpora.pair')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "order",
+                    models.CharField(
+                        choices=[("non_canonical", "Non-canonical"), ("canonical", "Canonical")],
+                        max_length=13,
+                    ),
+                ),
+                ("revision", models.PositiveIntegerField(default=1)),
+                ("text", models.TextField()),
+                ("tokens", models.PositiveIntegerField(default=0)),
+                ("retired_at", models.DateTimeField(null=True)),
+                (
+                    "pair",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="variants",
+                        to="corpora.pair",
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='Target',
+            name="Target",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('start', models.PositiveIntegerField()),
-                ('end', models.PositiveIntegerField()),
-                ('word', models.TextField()),
-                ('lemma', models.TextField()),
-                ('category', models.CharField(max_length=8)),
-                ('morphology', models.TextField(blank=True)),
-                ('count', models.PositiveBigIntegerField(default=0)),
-                ('band', models.CharField(choices=[('high', 'High'), ('low', 'Low'), ('very_low', 'Very low'), ('rare', 'Rare')], max_length=8)),
-                ('band_source', models.CharField(max_length=120)),
-                ('retired_at', models.DateTimeField(null=True)),
-                ('sentence_set', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='targets', to='corpora.sentenceset')),
-                ('twin', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='corpora.target')),
-                ('variant', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='targets', to='corpora.variant')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("start", models.PositiveIntegerField()),
+                ("end", models.PositiveIntegerField()),
+                ("word", models.TextField()),
+                ("lemma", models.TextField()),
+                ("category", models.CharField(max_length=8)),
+                ("morphology", models.TextField(blank=True)),
+                ("count", models.PositiveBigIntegerField(default=0)),
+                (
+                    "band",
+                    models.CharField(
+                        choices=[
+                            ("high", "High"),
+                            ("low", "Low"),
+                            ("very_low", "Very low"),
+                            ("rare", "Rare"),
+                        ],
+                        max_length=8,
+                    ),
+                ),
+                ("band_source", models.CharField(max_length=120)),
+                ("retired_at", models.DateTimeField(null=True)),
+                (
+                    "sentence_set",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="targets",
+                        to="corpora.sentenceset",
+                    ),
+                ),
+                (
+                    "twin",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="corpora.target",
+                    ),
+                ),
+                (
+                    "variant",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="targets",
+                        to="corpora.variant",
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='Analysis',
+            name="Analysis",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('words', models.TextField()),
-                ('variant', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, related_name='analysis', to='corpora.variant')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("words", models.TextField()),
+                (
+                    "variant",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="analysis",
+                        to="corpora.variant",
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='FormCount',
+            name="FormCount",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('form', models.TextField()),
-                ('listed', models.PositiveBigIntegerField(null=True)),
-                ('share_in_wordfreq', models.FloatField()),
-                ('study', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='form_counts', to='studies.study')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("form", models.TextField()),
+                ("listed", models.PositiveBigIntegerField(null=True)),
+                ("share_in_wordfreq", models.FloatField()),
+                (
+                    "study",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="form_counts",
+                        to="studies.study",
+                    ),
+                ),
             ],
             options={
-                'indexes': [models.Index(fields=['study', 'form'], name='count_of_form')],
+                "indexes": [models.Index(fields=["study", "form"], name="count_of_form")],
             },
         ),
         migrations.AddIndex(
-            model_name='pair',
-            index=models.Index(fields=['sentence_set', 'retired_at', 'position', 'domain', 'target_count'], name='pairs_in_order'),
+            model_name="pair",
+            index=models.Index(
+                fields=["sentence_set", "retired_at", "position", "domain", "target_count"],
+                name="pairs_in_order",
+            ),
         ),
         migrations.AddConstraint(
-            model_name='pair',
-            constraint=models.UniqueConstraint(fields=('sentence_set', 'code'), name='one_pair'),
+            model_name="pair",
+            constraint=models.UniqueConstraint(fields=("sentence_set", "code"), name="one_pair"),
         ),
         migrations.AddIndex(
-            model_name='pendingpair',
-            index=models.Index(fields=['upload', 'number'], name='pending_in_order'),
+            model_name="pendingpair",
+            index=models.Index(fields=["upload", "number"], name="pending_in_order"),
         ),
     ]

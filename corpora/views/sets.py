@@ -7,7 +7,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from corpora import browsing, curation, exporting, importing, uploads
 from corpora.forms import FilterForm, SetForm, UploadForm
-from corpora.models import Upload
+from corpora.models import Pair, Upload
 from corpora.views.confirming import asks_first, is_confirmed, other_refusals_on
 from studies import jobs
 from studies.access import SEES_RESULTS, study_page
@@ -53,14 +53,18 @@ def one_set(request: HttpRequest, member: Membership, pk: int) -> HttpResponse:
     form = FilterForm(sentence_set, request.GET)
     form.is_valid()
     pairs = browsing.search(sentence_set, **form.cleaned_data)
-    page = Paginator(pairs, PAGE).get_page(request.GET.get("page"))
+    ids = pairs.values_list("pk", flat=True)
+    # A filter goes through the whole set, so it is run once, not for the count and for the page.
+    paginator = Paginator(list(ids) if form.has_changed() else ids, PAGE)
+    page = paginator.get_page(request.GET.get("page"))
+    shown = Pair.objects.filter(pk__in=list(page)).order_by("position")
     context = {
         "set": sentence_set,
         "status": jobs.status(sentence_set.work),
         "upload": sentence_set.uploads.filter(state__in=Upload.UNDER_WAY).first(),
         "form": form,
         "page": page,
-        "pairs": browsing.show(member.study, list(page)),
+        "pairs": browsing.show(member.study, list(shown)),
     }
     return render(request, "corpora/set.html", context)
 

@@ -122,6 +122,8 @@ def test_a_file_cannot_be_imported_twice_at_once(study):
     for upload in (first, second):
         with pytest.raises(Conflict, match="already"):
             importing.confirm(upload)
+    jobs.drain()
+    assert (study.sets.count(), study.uploads.count()) == (1, 0)
 
 
 def test_a_corrected_file_changes_only_what_differs(study, graded):
