@@ -107,6 +107,11 @@ def _compare(
     for batch in bulk.batches(entries, 500):
         by_code = {entry.draft.code: entry for entry in batch}
         pairs = list(into.pairs.filter(code__in=list(by_code)))
+        # Most of a corrected file is as it was, which shows without loading any words.
+        for stored in [] if only_marks else storing.load(pairs, with_words=False):
+            if by_code[stored.code].draft == stored:
+                by_code[stored.code].change = Change.SAME
+        pairs = [pair for pair in pairs if by_code[pair.code].change != Change.SAME]
         changed = {}
         for pair, stored in zip(pairs, storing.load(pairs), strict=True):
             entry = by_code[pair.code]

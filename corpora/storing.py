@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
-from django.db.models import Count, QuerySet, Sum
+from django.db.models import Count, F, QuerySet, Sum, Value
 from django.utils import timezone
 
 from corpora import bulk, signals
@@ -54,10 +54,11 @@ def tag(kind: str, value: str) -> str:
     return f"{kind}{zlib.crc32(value.encode()):08x}|"
 
 
-def load(pairs: Sequence[Pair]) -> list[Draft]:
+def load(pairs: Sequence[Pair], *, with_words: bool = True) -> list[Draft]:
     drafts = {p.pk: Draft(p.code, p.domain, {}, p.structures, p.extra) for p in pairs}
     variants = Variant.objects.filter(pair__in=list(drafts), retired_at=None)
-    rows = variants.values_list("pair", "order", "text", "analysis__words")
+    dumped = F("analysis__words") if with_words else Value("[]")
+    rows = variants.values_list("pair", "order", "text", dumped)
     for pair, order, text, words in sorted(rows, key=lambda row: row[1], reverse=True):
         drafts[pair].sentences[order] = Sentence(text, load_words(words))
     return list(drafts.values())

@@ -77,9 +77,11 @@ def unpack(data: bytes) -> bytes:
 
 def decode(data: bytes) -> str:
     """The text, composed, with every line ending in a line feed."""
-    match = charset_normalizer.from_bytes(
+    # Tables are full of symbols, which the default threshold takes for a wrong decoding.
+    matches = charset_normalizer.from_bytes(
         data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0
-    ).best()
+    )
+    match = max(matches, key=lambda match: match.encoding == "utf_8", default=None)
     if match is None or "\0" in (text := str(match)):
         raise Refusal("This is not a text file, an XLSX or an ODS. Save it as one, text in UTF-8.")
     return compose(text.replace("\r\n", "\n").replace("\r", "\n"))

@@ -154,6 +154,10 @@ def test_unquoted_tabs_and_single_columns_keep_their_punctuation():
     ]
 
 
+def test_utf_8_that_is_mostly_symbols_is_not_taken_for_windows_text():
+    assert texts(read("€ 5", "a.txt")) == ["€ 5"]
+
+
 def test_a_sentence_is_stored_on_one_line_with_nothing_invisible():
     data = as_csv([["text"], ["Nel  mezzo\ndel\xa0cam\xadmin\u200b\x0b"]])
     assert texts(read(data)) == ["Nel mezzo del cammin"]
