@@ -38,7 +38,8 @@ def read(selection: Selection, parts: Collection[Part]) -> Report:
         report = replace(report, rivals=list(_rivals(study, corpus, selection)))
     if Part.JUDGEMENTS in parts:
         judgements = pd.concat(resolution.judgements(run) for run in selection.runs)
-        report = replace(report, all_judgements=judgements.rename(columns={"target_id": "target"}))
+        judgements = judgements.rename(columns={"target_id": "target", "word": "candidate"})
+        report = replace(report, all_judgements=judgements.astype({"candidate": "category"}))
     if Part.GRADING in parts and not report.is_provisional:
         report = replace(report, grading=agreement.describe(study))
     return report
@@ -72,14 +73,14 @@ def _corpus(study: Study, sets: list[SentenceSet]) -> Corpus:
     )
     sentences["pair"] = pd.Index(pairs.pop("key")).get_indexer(sentences.pair)
     sentences = sentences.iloc[(2 * sentences.pair + (sentences.variant == CANONICAL)).argsort()]
-    texts = ("word", "lemma", "category", "morphology", "band", "band_source")
     targets = _frame(
         Target.objects.current().filter(sentence_set__in=sets),
         key=("pk", int),
         sentence=("variant", int),
         twin=("twin", float),
         **{name: (name, int) for name in ("start", "end", "count")},
-        **{name: (name, str) for name in texts},
+        **{name: (name, str) for name in ("word", "lemma", "band")},
+        **{name: (name, "category") for name in ("category", "morphology", "band_source")},
     )
     targets["place"] = sentences.index.get_indexer(targets.sentence)
     targets["excluded"] = targets.index.isin(
@@ -109,6 +110,7 @@ def _results(runs: list[Run], selection: Selection) -> Results:
         context,
         run.mode == Run.Mode.WHOLE_WORDS,
     )
+    candidates = candidates.astype(dict.fromkeys(["text", "word", "kind", "basis"], "category"))
     return Results(described, predictions, candidates.rename(columns={"target_id": "target"}))
 
 
@@ -125,7 +127,7 @@ def _with_measures(
         # A fragment is not the word with the same letters.
         is_whole = candidates.kind != Candidate.Kind.FRAGMENT.value
         candidates = candidates.assign(**{measure.name: values.where(is_whole)})
-    return replace(results, candidates=candidates), [
+    return replace(results, candidates=candidates.drop(columns="word")), [
         Measure(m.name, m.label, m.description, m.uses_wordnet and _wordnet_helped(sets, selection))
         for m in selected
     ]

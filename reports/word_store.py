@@ -7,10 +7,12 @@ from pathlib import Path
 import pandas as pd
 
 from reports.analysis.report import Report
+from reports.analysis.tidy import ROWS_AT_ONCE
 
 OF_A_WORD = (
     "pair sentence id domain variant word start end band pieces score hit surprisal fully_graded"
 )
+OF_A_CANDIDATE = "target text kind value probability cosine"
 
 
 def write(report: Report, path: Path) -> None:
@@ -27,26 +29,21 @@ def write(report: Report, path: Path) -> None:
         opening=pd.concat([opening, opening.set_axis(twins.twin)]),
         twin_score=counted.twin.map(counted.score),
     )
-    candidates = sample.results.candidates
-    rivals = [
-        rival.outcomes.other_score.reset_index()
-        .set_axis(["target", "score"], axis=1)
-        .assign(rival=n)
-        for n, rival in enumerate(report.rivals)
-    ]
+    structures = sample.pairs.structures.explode().to_frame("structure")
+    rivals = [rival.outcomes.assign(rival=n) for n, rival in enumerate(report.rivals)]
+    none = pd.DataFrame(columns=["other_score", "rival"], dtype=float)
     tables = {
         "words": words.reset_index(names="target"),
         "sentences": sample.sentences[["text"]].reset_index(names="sentence"),
-        "structures": sample.pairs.structures.explode()
-        .to_frame("structure")
-        .reset_index(names="pair"),
-        "candidates": candidates[["target", "text", "kind", "value", "probability", "cosine"]],
-        "rivals": pd.concat(
-            [pd.DataFrame(columns=["target", "score", "rival"], dtype=float), *rivals]
-        ),
+        "structures": structures.reset_index(names="pair"),
+        "candidates": sample.results.candidates[OF_A_CANDIDATE.split()],
+        "rivals": pd.concat([none, *rivals], join="inner").reset_index(names="target"),
     }
     with closing(sqlite3.connect(path)) as database:
         database.execute("PRAGMA synchronous=OFF")
         for name, table in tables.items():
-            table.to_sql(name, database, index=False, chunksize=20_000)
+            # `to_sql` turns a whole table into Python objects, whatever its chunk size.
+            for start in range(0, len(table) + 1, ROWS_AT_ONCE):
+                part = table.iloc[start : start + ROWS_AT_ONCE]
+                part.to_sql(name, database, index=False, if_exists="append")
             database.execute(f"CREATE INDEX by_{name} ON {name} ({table.columns[0]})")

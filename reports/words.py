@@ -100,7 +100,7 @@ class Words:
             f"""WITH page AS (
                 SELECT * FROM words WHERE {self.where} ORDER BY rowid LIMIT :size OFFSET :skip
             ) SELECT *, (SELECT text FROM sentences WHERE sentence = page.sentence) AS text, (
-                SELECT score FROM rivals WHERE target = page.target AND rival = :rival
+                SELECT other_score FROM rivals WHERE target = page.target AND rival = :rival
             ) AS other_score FROM page""",
             size=part.stop - part.start,
             skip=part.start,

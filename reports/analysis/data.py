@@ -35,7 +35,7 @@ class Results:
     settings: Settings
     # Indexed by target: pieces, surprisal, entropy, target_rank, windowed.
     predictions: pd.DataFrame
-    # By target and rank: target, rank, text, word, kind, probability, cosine, value, step, basis,
+    # By target and rank: target, rank, text, kind, probability, cosine, value, step, basis,
     # votes, is_identical, and a column for each further measure.
     candidates: pd.DataFrame
 

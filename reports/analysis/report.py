@@ -24,7 +24,7 @@ class Report:
     source: str
     facts: Facts
     rivals: Sequence[comparisons.Rival] = ()
-    # target, word, annotator, step, suggested.
+    # target, candidate, annotator, step, suggested.
     all_judgements: pd.DataFrame = field(default_factory=pd.DataFrame)
     # Sentences on how the grading was done, and on agreement.
     grading: Sequence[str] = ()
@@ -49,16 +49,17 @@ class Report:
         targets = self.sample.targets
         return targets.assign(twin_start=targets.twin.map(self.corpus.targets.start))
 
-    @cached_property
+    # The two largest tables are not kept.
+
+    @property
     def candidates(self) -> pd.DataFrame:
-        candidates = self.sample.results.candidates.drop(columns="word")
+        candidates = self.sample.results.candidates
         renamed = candidates.rename(columns={"text": "candidate", "is_identical": "identical"})
         return self._with_targets(renamed, "fully_graded", "counted")
 
-    @cached_property
+    @property
     def judgements(self) -> pd.DataFrame:
-        renamed = self.all_judgements.rename(columns={"word": "candidate"})
-        return self._with_targets(renamed, "excluded")
+        return self._with_targets(self.all_judgements, "excluded")
 
     def _with_targets(self, rows: pd.DataFrame, *more: str) -> pd.DataFrame:
         targets = self.sample.targets[[*OF_THE_TARGET, *more]]

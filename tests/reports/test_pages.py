@@ -88,6 +88,8 @@ def test_every_count_leads_to_that_many_words(client_of, db, no_figures):
     for query, count in expected.items():
         found = client.get(f"{url('api_words', member)}?{query}&page_size=1").json()
         assert found["count"] == count, query
+        if "rival" in query:
+            assert found["results"][0]["other_score"] == 1
 
 
 def test_a_page_never_shows_old_numbers_as_current(client_of, researcher, annotator, no_figures):
