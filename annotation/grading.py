@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping
 
-from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from annotation import history, items, ledger
 from annotation.models import Assignment, Change, Judgement
+from annotation.turns import taking_turn
 from corpora import bulk
 from corpora.text import fold
 from studies.errors import Refusal
@@ -24,7 +24,7 @@ FILTERS = {
 }
 
 
-@transaction.atomic
+@taking_turn()
 def save(
     member: Membership,
     assignment_id: int,

@@ -3,13 +3,13 @@
 from collections.abc import Collection, Mapping
 from datetime import timedelta
 
-from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
 from annotation import blocks, items
 from annotation.models import Assignment, Item, Plan, Purpose, Ruling, Suggestion
 from annotation.models.queue import OPEN
+from annotation.turns import taking_turn
 from corpora.models import Target
 from corpora.text import fold
 from studies.models import Membership, Study
@@ -22,7 +22,7 @@ RESERVE = 4
 LARGEST_BLOCK = 120
 
 
-@transaction.atomic
+@taking_turn()
 def hand_out(member: Membership, seen: Collection[int] = ()) -> list[Assignment]:
     """What the member holds, with a new block if that is little, less those already `seen`."""
     # The study's lock, without outdating its reports.

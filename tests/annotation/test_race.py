@@ -1,12 +1,16 @@
+import os
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
+from django.db import connection
 from django.db.models import Count
 
-from annotation import planning
+from annotation import planning, queue, turns
 from annotation.models import Change, Judgement
 from benchmarks import annotators, synthetic
 from studies.models import Membership
+from tests.annotation.factories import one_target, save
 
 
 def study_for_two():
@@ -42,3 +46,24 @@ def test_three_annotators_at_once_give_each_word_exactly_two_judgements(request,
     assert (found["people"], found["repeats"]) == ([2], 0)
     assert [(person.lost(found), person.errors) for person in team] == [(0, {})] * 3
     assert all(person.acknowledged for person in team)
+
+
+def test_on_sqlite_a_save_returns_only_once_its_commit_is_flushed(
+    transactional_db, study, annotator, monkeypatch
+):
+    if connection.vendor != "sqlite":
+        pytest.skip("PostgreSQL flushes at the commit.")
+    one_target(study, ["casa"])
+    [work] = queue.hand_out(annotator)
+    flushes = []
+
+    def flush(file):
+        log = Path(f"{connection.settings_dict['NAME']}-wal").stat()
+        is_log = os.path.samestat(os.fstat(file), log)
+        flushes.append((is_log, connection.in_atomic_block, Judgement.objects.count()))
+
+    monkeypatch.setattr(turns, "flush", flush)
+    save(work)
+    assert flushes == [(True, False, 1)]
+    with connection.cursor() as cursor:
+        assert cursor.execute("PRAGMA synchronous").fetchone() == (2,)
