@@ -78,7 +78,7 @@ class Shelf:
 
 
 def new_corpus(shelf: Shelf, file_name: str, label: str = "") -> Corpus:
-    label = label or Path(file_name).name.partition(".")[0]
+    label = label or Path(file_name).name.lstrip(".").partition(".")[0]
     return shelf.new(Corpus, label, label)
 
 
@@ -108,7 +108,8 @@ def new_method(
         source = Path(file.name or "").name
     elif model:
         source = resources.choose(resources.MODEL, shelf.language, model).label
-    default = f"{kind.label} ({source})" if source else kind.label
+    brief = f"{len(parts)} methods" if len(parts) > 2 else source
+    default = f"{kind.label} ({brief})" if brief else kind.label
     method = shelf.new(Method, label or preset, label or default)
     sources = [f"{source} ({corpus.words:,} words)" if corpus else source]
     if kind.uses_wordnet:

@@ -1,10 +1,11 @@
 """Dense vectors: trained with gensim, read from a file, or retrofitted to a wordnet."""
 
+import codecs
 import os
 import re
-import shutil
 import tempfile
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -15,10 +16,11 @@ from corpora.text import fold
 from semantics.science.corpus import Corpus
 from semantics.science.files import Progress, unpacked
 from semantics.science.spaces import Rows
-from studies.errors import Refusal, explain
+from studies.errors import Refusal
 
 EPOCHS, LEAST_FREQUENCY = 5, 5
 RETROFITTING_ROUNDS = 20
+LONGEST_LINE = 100_000
 FASTTEXT_MAGIC = (793712314).to_bytes(4, "little")
 HEADER = re.compile(rb"\s*(\d+) (\d+)\s*")
 TEXT_ROW = re.compile(rb"\S+( [-+\d.e]+| nan| -?inf){2,}\s*", re.IGNORECASE)
@@ -72,41 +74,40 @@ def rows(words: Sequence[str], vectors: np.ndarray, language: str = "") -> Rows:
 
 def read(file: Path, language: str, limit: int, progress: Progress) -> Rows:
     """Text or binary, with a header or without. Never gensim's own format, which is a pickle."""
-    with tempfile.NamedTemporaryFile() as plain:
-        with unpacked(file, limit, progress) as content:
-            shutil.copyfileobj(content, plain)
-        plain.flush()
-        try:
-            vectors = _load(Path(plain.name))
-        except Exception as error:
-            raise explain(error) or Refusal(
-                f"The vector file is damaged or incomplete ({str(error)[:200]})."
-            ) from error
-    words = [word for word in vectors.index_to_key if word is not None]
-    return rows(words, vectors.vectors, language)
-
-
-def _load(path: Path) -> Any:
     from gensim.models import KeyedVectors
     from gensim.models.fasttext import load_facebook_vectors
 
-    with path.open("rb") as file:
-        first, second = file.readline(100_000), file.readline(100_000)
-    if first.startswith(FASTTEXT_MAGIC):
-        return load_facebook_vectors(str(path))
-    header = HEADER.fullmatch(first)
-    if not (header or TEXT_ROW.fullmatch(first)):
-        raise Refusal(
-            "This is not a word2vec, GloVe, fastText or Numberbatch file. As text, each line is "
-            "a word and its numbers, with spaces between."
+    with tempfile.NamedTemporaryFile() as plain, unpacked(file, limit, progress) as content:
+        first = content.readline(LONGEST_LINE).removeprefix(codecs.BOM_UTF8)
+        second = content.readline(LONGEST_LINE)
+        header, is_fasttext = HEADER.fullmatch(first), first.startswith(FASTTEXT_MAGIC)
+        if not (header or is_fasttext or TEXT_ROW.fullmatch(first)):
+            raise Refusal(
+                "This is not a word2vec, GloVe, fastText or Numberbatch file. As text, each line "
+                "is a word and its numbers, with spaces between, in UTF-8."
+            )
+        is_binary = is_fasttext or bool(
+            header and second.strip() and not TEXT_ROW.fullmatch(second)
         )
-    if header and 2 * int(header[1]) * int(header[2]) > path.stat().st_size:
-        raise Refusal("The vector file is incomplete: it is shorter than its first line says.")
-    return KeyedVectors.load_word2vec_format(
-        str(path),
-        binary=bool(header) and not TEXT_ROW.fullmatch(second),
-        no_header=not header,
-        unicode_errors="replace",
+        lines = chain([first, second], content)
+        plain.writelines(lines if is_binary else filter(bytes.strip, lines))
+        plain.flush()
+        if header and 2 * int(header[1]) * int(header[2]) > plain.tell():
+            raise Refusal("The vector file is incomplete: it is shorter than its first line says.")
+        try:
+            vectors = (
+                load_facebook_vectors(plain.name)
+                if is_fasttext
+                else KeyedVectors.load_word2vec_format(
+                    plain.name, binary=is_binary, no_header=not header, unicode_errors="replace"
+                )
+            )
+        except Exception as error:
+            cause = str(error)[:200]
+            raise Refusal(f"The vector file is damaged or incomplete ({cause}).") from error
+    # A word that the file repeats leaves an empty place at the end.
+    return rows(
+        [word for word in vectors.index_to_key if word is not None], vectors.vectors, language
     )
 
 

@@ -104,7 +104,7 @@ def _question(row: int, cells: dict[str | None, str]) -> Question:
         answer = cells.get(answer, "")
     if answer not in choices:
         raise Refusal(f"Row {row}: the answer must be one of the choices, or its letter.")
-    given = cells.get("pos", "")
+    given = cells.get("pos", "").rstrip(".")
     for category, names in CATEGORIES.items():
         if re.fullmatch(names, given):
             return Question(cells["word"], category, choices, answer)

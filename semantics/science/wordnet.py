@@ -45,7 +45,7 @@ class Wordnet:
         ours, theirs = self.synsets(lemma, category), self.synsets(other, other_category)
         if not (ours and theirs):
             return ""
-        if PARTS_OF_SPEECH[category] == PARTS_OF_SPEECH[other_category]:
+        if PARTS_OF_SPEECH.get(category) == PARTS_OF_SPEECH.get(other_category):
             return self._between(ours, theirs)
         # Some crossings are recorded in one direction only.
         return self._between(self._crossed(ours), theirs) or self._between(

@@ -17,7 +17,7 @@ QUESTION = Question("città", "NOUN", ["paese", "gatto", "tè"], "paese")
     "data",
     [
         "word,pos,a,b,c,d,answer\ncittà,NOUN,paese,gatto,tè,,paese".encode(),
-        "Prova\n\nParola;Categoria;A;B;C;Risposta\r\n\r\nCittà;nome;Paese;gatto;tè;A".encode(
+        "Prova\n\nParola;Categoria;A;B;C;Risposta\r\n\r\nCittà;Nome.;Paese;gatto;tè;A".encode(
             "cp1252"
         ),
         "answer\tChoice 1\tChoice 2\tChoice 3\tPOS\tword\npaese\tpaese\tgatto\ttè\tn\tcittà".encode(

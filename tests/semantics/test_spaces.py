@@ -29,7 +29,7 @@ def binary():
     "data",
     [
         VECTORS,
-        b"4 3\n" + VECTORS,
+        b"\xef\xbb\xbf4 3\n\n" + VECTORS + b"\n\n",
         gzip.compress(b"4 3\r\n" + VECTORS.replace(b"\n", b" \r\n")),
         binary(),
         b"5 3\n/c/es/gatto 0 1 0\n" + b"".join(b"/c/it/" + row for row in VECTORS.splitlines(True)),
