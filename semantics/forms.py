@@ -11,11 +11,11 @@ from studies import resources
 
 UPLOAD_LIMITS = (
     f"Gzipped or not, up to {library.LARGEST_UPLOAD // library.MB} MB, and "
-    f"{library.UPLOAD_LIMIT // library.GB} GB unpacked. The site's owner can bring in larger files."
+    f"{library.UPLOAD_LIMIT // library.GB} GB unpacked. The site’s owner can bring in larger files."
 )
 FILE_HELP = {
     "vectors": f"Text, or the binary formats of word2vec and fastText. {UPLOAD_LIMITS}",
-    "roget": "Project Gutenberg's eBook 22, as plain text.",
+    "roget": "Project Gutenberg’s eBook 22, as plain text.",
 }
 
 
@@ -50,7 +50,7 @@ class MethodForm(forms.Form):
             self.fields["base"] = forms.ModelChoiceField(dense, label="Space", empty_label=None)
         if preset.name == "vectors":
             self.fields["uses_wordnet"] = forms.BooleanField(
-                label="These vectors were made with a wordnet, as Numberbatch's are", required=False
+                label="These vectors were made with a wordnet, as Numberbatch’s are", required=False
             )
         self.fields["label"] = optional_name()
 

@@ -59,7 +59,7 @@ def count(corpus: Corpus, recipe: Counting) -> dict[str, sparse.csr_array]:
     is_frequent = sparse.diags_array((frequencies >= recipe.least_frequency).astype(np.float32))
     if passages:
         return {"passages": (is_frequent @ sparse.hstack(passages)).tocsr()}
-    one_way = sum(totals.values())
+    one_way = sum(totals.values(), sparse.csr_array((size, size), dtype=np.float32))
     counts = (is_frequent @ (one_way + one_way.T) @ is_frequent).tocsr()
     if recipe.basis:
         counts = counts[:, np.argsort(-frequencies, kind="stable")[: recipe.basis]]

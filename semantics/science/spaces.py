@@ -14,6 +14,8 @@ from semantics.science.similarity import Word
 from studies.errors import Refusal
 
 LONGEST_WORD = 60
+# A shorter vector is an SVD's rounding error, and has no direction.
+LEAST_LENGTH = 1e-4
 NUMBERS_AT_A_TIME = 4_000_000
 SPARSE_PARTS = ("data", "indices", "indptr")
 
@@ -48,7 +50,7 @@ def _save(folder: Path, rows: Rows, first_order: bool) -> list[bytes]:
     matrix, is_sparse = rows.matrix, sparse.issparse(rows.matrix)
     squares = matrix.power(2).sum(axis=1) if is_sparse else np.einsum("ij,ij->i", matrix, matrix)
     spelled = [word.encode() for word in rows.words]
-    usable = np.flatnonzero(np.isfinite(squares) & (squares > 1e-12)).tolist()
+    usable = np.flatnonzero(np.isfinite(squares) & (squares > LEAST_LENGTH**2)).tolist()
     kept = sorted((i for i in usable if len(spelled[i]) <= LONGEST_WORD), key=spelled.__getitem__)
     if not kept:
         return []
