@@ -15,8 +15,8 @@ BUILT_IN = [
         (MODEL, "FacebookAI/roberta-base", "RoBERTa", "en"),
         (MODEL, "google-bert/bert-base-multilingual-cased", "Multilingual BERT", ""),
         (MODEL, "FacebookAI/xlm-roberta-base", "XLM-R", ""),
-        (PIPELINE, "it_core_news_md", "it_core_news_md (CC BY-NC-SA: not for commerce)", "it"),
-        (PIPELINE, "en_core_web_sm", "en_core_web_sm (MIT)", "en"),
+        (PIPELINE, "it_core_news_md", "Italian (CC BY-NC-SA: non-commercial)", "it"),
+        (PIPELINE, "en_core_web_sm", "English (MIT licence)", "en"),
         (WORDNET, "omw-it:1.4", "MultiWordNet", "it"),
         (WORDNET, "omw-en:1.4", "WordNet 3.0", "en"),
     ]

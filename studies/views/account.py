@@ -14,6 +14,7 @@ from studies.forms import TokenForm, posted
 def account(request: HttpRequest) -> HttpResponse:
     user = access.signed_in(request)
     password_form = PasswordChangeForm(user, **posted(request, "password"))
+    del password_form.fields["old_password"].widget.attrs["autofocus"]
     if password_form.is_valid():
         update_session_auth_hash(request, password_form.save())
         messages.success(request, "Your password is changed, and your other sign-ins have ended.")

@@ -1,9 +1,11 @@
 import os
 import signal
 import threading
+import warnings
 from argparse import SUPPRESS, ArgumentParser
 from typing import Any
 
+from celery.exceptions import SecurityWarning
 from celery.signals import setup_logging
 from django.core.management import BaseCommand
 
@@ -31,6 +33,8 @@ class Command(BaseCommand):
             processes.end_with_parent(signal.SIGKILL)
             # The web server shares this machine, and people are waiting for it.
             os.nice(5)
+            # In a container, Celery's advice about root would bury the owner's link.
+            warnings.simplefilter("ignore", SecurityWarning)
         else:
             startup.check_ready()
         queues = [queue] if queue else [queue.value for queue in Queue]
