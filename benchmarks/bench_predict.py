@@ -1,5 +1,7 @@
 """Masks a second: the engine beside `pipeline("fill-mask")` and minicons, and through a worker."""
 
+import math
+import statistics
 import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
@@ -23,6 +25,8 @@ MODELS = [
     "google-bert/bert-base-cased",
 ]
 PARTS = ["peers", "modes", "worker", "memory"]
+# A small sample is run several times, or the wait for the first message would dominate.
+WORKER_MASKS = 500
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -61,9 +65,13 @@ def measure(options: Namespace) -> dict[str, Any]:
 
 
 def _rate(name: str, gaps: list[Gap], **settings: bool) -> float:
+    """The plain mode is over so soon that it gets the median of three goes."""
     model = load(name)
     predict(model, gaps[:4], **settings)
-    return predict_peers.rate(lambda: predict(model, gaps, **settings), len(gaps))
+    return statistics.median(
+        predict_peers.rate(lambda: predict(model, gaps, **settings), len(gaps))
+        for _ in range(1 if settings else 3)
+    )
 
 
 def _beside_peers(name: str, gaps: list[Gap]) -> dict[str, Any]:
@@ -90,10 +98,11 @@ def _modes(name: str, gaps: list[Gap]) -> dict[str, Any]:
 
 
 def _through_a_worker(site: Installation, name: str, gaps: list[Gap]) -> dict[str, Any]:
-    """From starting a run to its last commit, with the model loaded and no other worker."""
+    """From starting runs to their last commit, with the model loaded and no other worker."""
     site.start("worker", "--queue", "predictions")
-    site.call(predict_site.warm_up, name)
-    rate = len(gaps) / site.call(predict_site.time_run, name)
+    site.call(predict_site.time_runs, name, 1)
+    count = math.ceil(WORKER_MASKS / len(gaps))
+    rate = count * len(gaps) / site.call(predict_site.time_runs, name, count)
     site.stop()
     return {"worker_per_s": round(rate, 1), "worker_share": round(rate / _rate(name, gaps), 2)}
 

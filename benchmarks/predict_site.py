@@ -2,6 +2,7 @@
 
 import time
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from django.utils import timezone
@@ -9,11 +10,11 @@ from django.utils import timezone
 from benchmarks.installation import wait_for
 from corpora.importing import import_file
 from corpora.models import SentenceSet, Target
-from predictions import runs, trials
+from predictions import runs
 from predictions.models import Run
 from studies import jobs, members, resources
 from studies.errors import Refusal
-from studies.models import Membership, Role, Study, User
+from studies.models import Study
 
 A_DAY = 24 * 60 * 60
 
@@ -29,7 +30,6 @@ def import_sample(path: str, language: str, masks: int) -> list[tuple[str, int, 
     study = members.create_study(None, "Benchmark", language)
     study.seed = 1
     study.save()
-    members.join(study, User.objects.create(username="admin1"), [Role.ADMIN])
     sentences = import_file(study, "Sample", Path(path).name, Path(path).read_bytes())
     jobs.drain()
     _is_done(sentences.work)
@@ -41,32 +41,22 @@ def import_sample(path: str, language: str, masks: int) -> list[tuple[str, int, 
     return list(Target.objects.current().values_list("variant__text", "start", "end"))
 
 
-def _list(name: str) -> None:
+def start(name: str) -> str:
     with suppress(Refusal):
         resources.add(resources.MODEL, name)
-    # An English model may be timed on Italian sentences: they are tagged by now.
-    languages = [model.language for model in resources.BUILT_IN if model.name == name]
-    if any(languages):
-        Study.objects.update(language=languages[0])
+    # An English model may be timed on Italian sentences, which are tagged by now.
+    for model in resources.BUILT_IN:
+        if model.name == name and model.language:
+            Study.objects.update(language=model.language)
+    run = SentenceSet.objects.get().runs.create(model=name, surprisal=False)
+    runs.catch_up(run)
+    return run.work
 
 
-def warm_up(name: str) -> None:
-    _list(name)
-    trial = trials.try_sentence(Membership.objects.get(), "Il modello è pronto.", name)
-    wait_for(lambda: _is_done(trial.work), A_DAY)
-
-
-def start(name: str) -> str:
-    _list(name)
-    return runs.start_run(SentenceSet.objects.get(), name, surprisal=False).work
-
-
-def time_run(name: str) -> float:
-    for earlier in Run.objects.all():
-        runs.delete_run(earlier)
+def time_runs(name: str, count: int) -> float:
     began = time.perf_counter()
-    work = start(name)
-    wait_for(lambda: _is_done(work), A_DAY)
+    for work in [start(name) for _ in range(count)]:
+        wait_for(partial(_is_done, work), A_DAY)
     return time.perf_counter() - began
 
 

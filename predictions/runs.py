@@ -1,10 +1,10 @@
 """Starting runs, keeping them up with their sets, and deleting them."""
 
-from django.db import transaction
+from django.db import DEFAULT_DB_ALIAS, transaction
 
 from corpora.models import SentenceSet
 from predictions import running_text, tasks
-from predictions.models import Run
+from predictions.models import Candidate, Run
 from predictions.signals import predictions_removed
 from studies import jobs, resources
 from studies.errors import Refusal
@@ -47,7 +47,9 @@ def start_run(
 
 
 def _remove_predictions(run: Run) -> None:
-    if run.predictions.all().delete()[0]:
+    Candidate.objects.filter(prediction__run=run).delete()
+    # `delete` would load each prediction to look for its candidates, with the study locked.
+    if run.predictions.all()._raw_delete(DEFAULT_DB_ALIAS):
         predictions_removed.send(Run, sentence_set=run.sentence_set)
 
 
