@@ -9,7 +9,7 @@ from config import environment
 django_stubs_ext.monkeypatch()
 
 # torch's idle threads would spin for milliseconds, and starve the other workers of their cores.
-os.environ.setdefault("GOMP_SPINCOUNT", "3000")
+os.environ.setdefault("GOMP_SPINCOUNT", "20000")
 
 HOME = environment.home()
 DOWNLOADS = environment.downloads(HOME)
