@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import asdict
+from functools import partial
 from typing import TYPE_CHECKING
 
 from django.db.models import Value
@@ -44,8 +45,8 @@ def _chunks(run: Run) -> list[list[int]]:
 @jobs.handler("predictions.plan", jobs.Queue.PREDICTIONS)
 def plan(attempt: jobs.Attempt, run_id: int) -> None:
     if run := Run.objects.filter(pk=run_id).first():
-        shared = {"group": run.work, "study_id": attempt.job.study_id, "run_id": run_id}
-        work = [fill.job(total=len(chunk), target_ids=chunk, **shared) for chunk in _chunks(run)]
+        job = partial(fill.job, group=run.work, study_id=attempt.job.study_id, run_id=run_id)
+        work = [job(total=len(chunk), target_ids=chunk) for chunk in _chunks(run)]
         with attempt.finishing():
             jobs.enqueue(*work)
 

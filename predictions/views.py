@@ -85,6 +85,6 @@ def try_sentence(request: HttpRequest, member: Membership, pk: int | None = None
         "trial": trial,
         "parts": trial and segments(trial.text, reading.trial_words(trial)),
         "legend": reading.legend(surprisal=True),
-        "earlier": member.trials.exclude(pk=pk).order_by("-pk"),
+        "earlier": [other for other in member.trials.order_by("-pk") if other != trial],
     }
     return render(request, "predictions/trial.html", context)

@@ -101,7 +101,7 @@ class Bert(nn.Module):
         super().__init__()
         *layers, last = stock.base_model.encoder.layer
         self.embeddings = stock.base_model.embeddings
-        self.layers = nn.ModuleList(Layer(layer) for layer in layers)
+        self.layers: Any = nn.ModuleList(Layer(layer) for layer in layers)
         self.last = LastLayer(last)
         stock.set_output_embeddings(Decoder(stock.get_output_embeddings()))
         self.head = stock.cls if stock.config.model_type == "bert" else stock.lm_head

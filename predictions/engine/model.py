@@ -55,7 +55,7 @@ def open_model(name: str, folder: Path, revision: str) -> Model:
             weights_only=True,
             output_loading_info=True,
         )
-        tokenizer, mask_token = open_tokenizer(folder, stock.config.model_type)
+        tokenizer, mask = open_tokenizer(folder, stock.config.model_type)
     except Exception as error:
         # Each file format and library has errors of its own, and none passes with a second try.
         cause = str(error).strip().partition("\n")[0][:300]
@@ -65,9 +65,9 @@ def open_model(name: str, folder: Path, revision: str) -> Model:
             f"“{name}” lacks weights that filling a mask needs, such as {missing[0]}, so its "
             "predictions would be random. Use a checkpoint with its masked-language-model head."
         )
-    if mask_token is None or tokenizer.get_vocab_size() > stock.config.vocab_size:
+    if mask is None or tokenizer.get_vocab_size() > stock.config.vocab_size:
         raise Refusal(f"The tokenizer of “{name}” has no mask token or is not this model's.")
-    vocabulary = Vocabulary(tokenizer, mask_token, stock.config.vocab_size)
+    vocabulary = Vocabulary(tokenizer, mask, stock.config.vocab_size)
     return Model(name, revision, vocabulary, Network(stock), _limit(stock))
 
 

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from sentencepiece import sentencepiece_model_pb2
+from sentencepiece.sentencepiece_model_pb2 import ModelProto  # type: ignore[attr-defined]
 from tokenizers import Tokenizer, decoders, models, normalizers, pre_tokenizers, processors
 from transformers import AutoTokenizer
 from transformers.tokenization_utils_base import generate_merges
@@ -10,21 +10,22 @@ from transformers.tokenization_utils_base import generate_merges
 MASK = "<mask>"
 
 
-def open_tokenizer(folder: Path, model_type: str) -> tuple[Tokenizer, str | None]:
-    """The tokenizer, and its mask token."""
+def open_tokenizer(folder: Path, model_type: str) -> tuple[Tokenizer, int | None]:
+    """The tokenizer, and the id of its mask."""
     # AutoTokenizer takes every SentencePiece vocabulary for Unigram, and UmBERTo's is BPE.
     source, saved = folder / "sentencepiece.bpe.model", folder / "tokenizer.json"
     if model_type == "camembert" and source.exists():
-        return _camembert(source), MASK
+        tokenizer = _camembert(source)
+        return tokenizer, tokenizer.token_to_id(MASK)
     if saved.exists() and (tokenizer := Tokenizer.from_file(str(saved))).token_to_id(MASK):
-        return tokenizer, MASK
+        return tokenizer, tokenizer.token_to_id(MASK)
     stock = AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
-    return stock.backend_tokenizer, stock.mask_token
+    return stock.backend_tokenizer, stock.mask_token_id
 
 
 def _camembert(source: Path) -> Tokenizer:
     """CamemBERT's ids are SentencePiece's plus 4, with the mask last."""
-    proto = sentencepiece_model_pb2.ModelProto.FromString(source.read_bytes())
+    proto = ModelProto.FromString(source.read_bytes())
     reserved = ["<s>NOTUSED", "<pad>", "</s>NOTUSED", "<unk>", "<unk>NOTUSED"]
     scores = dict.fromkeys(reserved, 0.0)
     scores |= {piece.piece: piece.score for piece in proto.pieces[1:]} | {MASK: 0.0}

@@ -17,11 +17,11 @@ def _has_letter_or_digit(text: str) -> bool:
 
 
 class Vocabulary:
-    def __init__(self, tokenizer: Tokenizer, mask_token: str, size: int) -> None:
+    def __init__(self, tokenizer: Tokenizer, mask: int, size: int) -> None:
         """`size` counts the model's outputs, which may be more than the tokenizer's entries."""
         self.tokenizer = tokenizer
         self.size = size
-        self.mask: int = tokenizer.token_to_id(mask_token)
+        self.mask = mask
         self.specials = {
             number: token.content
             for number, token in tokenizer.get_added_tokens_decoder().items()
