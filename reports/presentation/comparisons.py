@@ -111,7 +111,8 @@ def runs(report: Report) -> Iterator[Block]:
 
     yield Table(
         f"Other runs against {report.sample.results.settings.label}",
-        f"Means over the n targets that both runs count, and the other run less this one. {HOW}",
+        "Means over the n targets that both runs count, and the other run less this one. A new run "
+        f"counts a pair only once its new words are scored. {HOW}",
         ["Other run", "Outcome", "This run", "That run", *TESTS],
         _rows(report.runs, label, cells),
         labels=2,
