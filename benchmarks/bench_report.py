@@ -1,4 +1,4 @@
-"""Times a graded study's downloads and pages over HTTP, on the default set-up, each built afresh."""
+"""Times a graded study's report and downloads over HTTP, each built afresh."""
 
 import re
 import statistics
