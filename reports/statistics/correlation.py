@@ -36,13 +36,14 @@ class Ranking:
 
     def balance(self, counted: Floats) -> Floats:
         """For each point, how many counted points are below it, less how many are above."""
-        passed: Floats = np.concatenate([[0.0], np.bincount(self.tie, counted).cumsum()])
+        passed = np.concatenate([[0.0], np.bincount(self.tie, counted).cumsum()])
         return (passed[:-1] + passed[1:] - passed[self.start] - passed[self.end])[self.tie]
 
     def untied(self) -> Floats:
         """For each point, how many others differ from it."""
         sizes = np.bincount(self.tie)
-        return (np.bincount(self.block_of_tie, sizes)[self.block_of_tie] - sizes)[self.tie]
+        in_block = np.bincount(self.block_of_tie, sizes).astype(float)[self.block_of_tie]
+        return (in_block - sizes)[self.tie]
 
 
 def concordance(block: Integers, x: Integers, y: Integers) -> Floats:
