@@ -20,6 +20,7 @@ from predictions.models import Candidate, Prediction, Run
 from studies import members
 from studies.models import Membership, Role, Study, User
 
+SEED = 1
 WORDS = 5
 TOKENS = 2 * WORDS - 1
 CANDIDATES = 5
@@ -33,18 +34,18 @@ PAIRS_AT_ONCE = items.CHUNK // (2 * WORDS)
 
 
 def build(
-    targets: int, annotators: int = 2, suggested: bool = True, graded: float = 0.0, seed: int = 1
+    targets: int, annotators: int = 2, suggested: bool = True, graded: float = 0.0
 ) -> dict[str, Any]:
     """Ten targets a pair, one run, and the first `graded` share of the grading order judged.
 
     Returns ids. The accounts have no password: `lead<study>` is an admin and a researcher, and
     `annotator<study>-<n>` are the annotators. JSON in and out, for `Installation.call`.
     """
-    chance = random.Random(seed)
+    chance = random.Random(SEED)
     positions = range(math.ceil(targets / (2 * WORDS)))
     with transaction.atomic():
         study = members.create_study(None, f"Synthetic, {targets:,} targets", "it")
-        study.seed = seed
+        study.seed = SEED
         study.save()
         lead = _join(study, f"lead{study.pk}", Role.ADMIN, Role.RESEARCHER)
         team = [
