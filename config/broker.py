@@ -1,11 +1,21 @@
 """kombu's SQLAlchemy transport, fitted to a SQLite file that lasts for years."""
 
+from queue import Empty
 from typing import Any
 
 from kombu.transport import sqlalchemy
+from sqlalchemy import text
+
+ANY_MESSAGE = text("SELECT 1 FROM kombu_message WHERE visible")
 
 
 class Channel(sqlalchemy.Channel):
+    def _get(self, queue: str) -> Any:  # type: ignore[override]
+        # kombu takes the write lock for each poll, at a cost that an idle laptop would notice.
+        if self.session.execute(ANY_MESSAGE).first() is None:
+            raise Empty
+        return super()._get(queue)
+
     def _put(self, queue: str, payload: Any, **kwargs: Any) -> None:  # type: ignore[override]
         # kombu keeps every delivered message.
         self.session.query(self.message_cls).filter_by(visible=False).delete()

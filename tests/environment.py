@@ -10,6 +10,9 @@ import platformdirs
 
 from tests import servers
 
+if "--postgres" in sys.argv:
+    # Inherited by the processes that share the tests.
+    os.environ["TEST_ON_POSTGRES"] = "1"
 home = tempfile.mkdtemp(prefix="lacuna-tests-")
 atexit.register(shutil.rmtree, home, ignore_errors=True)
 os.environ.update(
@@ -18,7 +21,7 @@ os.environ.update(
     LACUNA_URL="",
     BROKER_URL="",
     LACUNA_DOWNLOAD_WORDNETS="0",
-    DATABASE_URL=servers.postgres().new_database() if "--postgres" in sys.argv else "",
+    DATABASE_URL=servers.postgres().new_database() if os.getenv("TEST_ON_POSTGRES") else "",
     # Playwright's event loop makes Django take test code for asynchronous.
     DJANGO_ALLOW_ASYNC_UNSAFE="1",
 )
