@@ -4,9 +4,12 @@ import os
 import shutil
 import subprocess
 import sys
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
+from filelock import FileLock
 from playwright.sync_api import Browser, sync_playwright
 
 QUIET = [
@@ -35,6 +38,8 @@ def executable() -> str | None:
 
 @contextmanager
 def chromium() -> Iterator[Browser]:
-    path = executable()
+    # Two test processes must not both install it.
+    with FileLock(Path(tempfile.gettempdir(), f"lacuna-chromium-{os.getuid()}.lock")):
+        path = executable()
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path, args=QUIET)

@@ -63,7 +63,7 @@ def report_of(study_id):
             for name in [*files.CSVS, files.METHODS, files.LATEX]:
                 for step in exports.Writer(report, Path(folder)).steps(name):
                     step()
-                texts[f"{source}/{name}"] = Path(folder, name).read_text()
+                texts[f"{source}/{name}"] = Path(folder, name).read_text("utf-8-sig")
     return texts
 
 
@@ -138,7 +138,7 @@ def test_an_invitation_hands_imported_work_to_a_person(worked, client_of):
     client_of(importer).post(accounts.invite(admin, ["annotator"], member_id=former.pk)[1])
     member = copy.members.active().get()
     assert (member.pk, member.is_admin, member.has_seen_results) == (former.pk, True, True)
-    judged = set(member.judgements.values_list("target", "word"))
+    judged = set(Judgement.objects.filter(member=member).values_list("target", "word"))
     asked = {(card.item.target_id, w) for card in queue.hand_out(member) for w in card.words}
     assert judged
     assert not asked & judged

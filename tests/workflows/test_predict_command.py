@@ -1,0 +1,58 @@
+import csv
+
+import pytest
+
+from tests.predictions.factories import tiny_model
+from workflows import starter
+
+CANDIDATES = "id,domain,variant,text,word,start,end,band,rank,candidate,probability,cosine"
+SENTENCES = "id,domain,variant,masked,score,probability,cosine"
+CORRELATIONS = "domain,variant,unit,measure,method,r,low,high,n"
+
+
+def rows(path, columns):
+    text = path.read_text()
+    assert text.startswith(columns)
+    return list(csv.DictReader(text.splitlines()))
+
+
+def test_a_file_becomes_predictions_and_a_report_and_the_site_is_untouched(installation, tmp_path):
+    out, report = tmp_path / "p.csv", tmp_path / "new/report"
+    model = tiny_model(tmp_path / "model")
+    finished = installation.command(
+        "predict", starter.PAIRS, "--model", model, "--out", out, "--report", report
+    )
+    assert finished.returncode == 0, finished.stderr
+    assert "There is no wordnet" in finished.stderr
+    assert [path.name for path in installation.home.iterdir()] == []
+
+    candidates = rows(out, CANDIDATES)
+    assert all(
+        row["text"][int(row["start"]) : int(row["end"])] == row["word"] for row in candidates
+    )
+    sentences = rows(report / "sentences.csv", SENTENCES)
+    assert len(sentences) == 36
+    for sentence in sentences:
+        key = (sentence["id"], sentence["variant"], "1")
+        firsts = [row for row in candidates if (row["id"], row["variant"], row["rank"]) == key]
+        assert float(sentence["masked"]) == len(firsts)
+        for name in ("probability", "cosine"):
+            total = sum(float(row[name]) for row in firsts)
+            assert float(sentence[name]) == pytest.approx(total, abs=1e-6)
+    units = {row["unit"] for row in rows(report / "correlations.csv", CORRELATIONS)}
+    assert units == {"absolute", "weighted", "target", "candidate"}
+    assert "Provisional" in (report / "report.html").read_text()
+
+
+def test_what_cannot_work_is_named_and_writes_nothing(installation, tmp_path):
+    out = tmp_path / "p.csv"
+    for arguments, cause in [
+        ((tmp_path / "absent.csv", "--out", out), "absent.csv: No such file"),
+        ((starter.PAIRS, "--out", starter.PAIRS), "Cannot write"),
+        ((starter.PAIRS, "--out", out, "--model", tmp_path), "not a whole model"),
+    ]:
+        refused = installation.command("predict", *arguments)
+        assert refused.returncode == 1
+        assert cause in refused.stderr
+        assert "Traceback" not in refused.stderr
+    assert not out.exists()
