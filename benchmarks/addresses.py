@@ -58,6 +58,8 @@ def furnish(admin: Membership, annotator: Membership) -> dict[str, Any]:
     jobs.drain()
     test = synonyms.add(study, ContentFile(QUESTIONS, "questions.csv"))
     measure = measures.select(study, method)
+    # Its values would take minutes on a large study, and no address needs them.
+    jobs.forget(measures.group(study.pk))
     jobs.drain()
     study.refresh_from_db()
     export = transfers.request_export(study)

@@ -3,6 +3,7 @@
 import io
 import time
 from argparse import ArgumentParser, Namespace
+from collections import Counter
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -85,10 +86,12 @@ def measure(options: Namespace) -> dict[str, Any]:
         files = {name for name in times if "Content-Disposition" in answers[name].headers}
         pages = sorted(times.keys() - files, key=times.__getitem__, reverse=True)
         (web,) = (child for child in server.children() if "web" in child.cmdline())
+        first = {name: round(1000 * answers[name].elapsed.total_seconds()) for name in pages}
         figures |= {
             "pages_and_endpoints": len(pages),
             "median_ms": median(times[name] for name in pages),
             "slowest_ms": {name: times[name] for name in pages[: options.slowest]},
+            "slowest_first_visit_ms": dict(Counter(first).most_common(options.slowest)),
             "downloads_ms": {name: times[name] for name in sorted(files)},
             "largest_web_process_mb": max(p.memory_info().rss for p in web.children()) // 10**6,
         }

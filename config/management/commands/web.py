@@ -9,6 +9,7 @@ from django.urls import get_resolver
 from gunicorn.app.base import BaseApplication
 
 from config import processes, startup
+from config.celery import app
 
 
 class Server(BaseApplication):
@@ -23,8 +24,9 @@ class Server(BaseApplication):
     def load(self) -> Any:
         from config.wsgi import application
 
-        # Before the fork, so that the processes share the views and start warm.
+        # Before the fork, so that the processes share the views and the broker's client.
         get_resolver().reverse_dict  # noqa: B018
+        app.connection_for_write().get_transport_cls()
         connections.close_all()
         return application
 
