@@ -7,11 +7,14 @@ from contextlib import contextmanager, nullcontext
 from tempfile import TemporaryDirectory
 
 import django
-from django.core.management import execute_from_command_line
+from django.conf import settings
+from django.core.management import execute_from_command_line, get_commands, load_command_class
 from django.db import connection
 
 from config import environment
 from studies.errors import explain
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 
 USE_THE_SITE = {"addcorpus", "addmethod", "addwordnet", "exportstudy", "resetowner", "synonyms"}
 
@@ -39,7 +42,6 @@ def scratch_site() -> Iterator[None]:
 
 
 def manage(arguments: list[str]) -> None:
-    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
     try:
         with scratch_site() if arguments[1:2] == ["predict"] else nullcontext():
             if set(arguments[1:2]) & USE_THE_SITE:
@@ -55,8 +57,20 @@ def manage(arguments: list[str]) -> None:
         raise
 
 
+def usage() -> str:
+    """Lacuna's own commands. Django's list would bury them among its own."""
+    with scratch_site():
+        django.setup()
+        ours = {n: app for n, app in get_commands().items() if app in (*settings.APPS, "config")}
+        lines = [f"  {n:12} {load_command_class(ours[n], n).help}\n" for n in sorted(ours)]
+    return f"Usage: lacuna [COMMAND] [--help]\n\n{''.join(lines)}"
+
+
 def main() -> None:
     arguments = sys.argv[1:]
+    if arguments in (["help"], ["--help"], ["-h"]):
+        sys.stdout.write(usage())
+        return
     if not arguments or arguments[0].startswith(("--port", "--no-starter")):
         arguments = ["serve", *arguments]
     manage(["lacuna", *arguments])

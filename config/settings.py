@@ -25,6 +25,7 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 BROKER_URL = environment.broker_url(HOME)
 JOB_LEASE = timedelta(seconds=environment.lease_seconds())
 
+APPS = ["studies", "corpora", "predictions", "semantics", "annotation", "reports", "workflows"]
 INSTALLED_APPS = [
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -36,13 +37,7 @@ INSTALLED_APPS = [
     "axes",
     "rest_framework",
     "drf_spectacular",
-    "studies",
-    "corpora",
-    "predictions",
-    "semantics",
-    "annotation",
-    "reports",
-    "workflows",
+    *APPS,
     "config",
 ]
 MIDDLEWARE = [

@@ -1,10 +1,9 @@
+from django.conf import settings
 from django.db import connection
 from django.http import HttpRequest, HttpResponse
 from django.urls import include, path
 
 from config import api_reference
-
-APPS = ["studies", "corpora", "predictions", "semantics", "annotation", "reports", "workflows"]
 
 
 def healthz(request: HttpRequest) -> HttpResponse:
@@ -16,5 +15,5 @@ urlpatterns = [
     path("healthz", healthz, name="healthz"),
     path("api/", api_reference.page, name="api_reference"),
     path("api/schema/", api_reference.as_json, name="api_schema"),
-    *(path("", include(f"{app}.urls")) for app in APPS),
+    *(path("", include(f"{app}.urls")) for app in settings.APPS),
 ]

@@ -97,3 +97,9 @@ def heavy_modules_behind_the_urls():
 
 def test_the_web_process_starts_without_the_heavy_libraries(installation):
     assert installation.call(heavy_modules_behind_the_urls) == []
+
+
+def test_help_lists_our_commands_and_not_djangos(installation):
+    listed = installation.command("--help").stdout
+    assert all(f"  {name} " in listed for name in ("backup", "predict", "sentences", "synonyms"))
+    assert "runserver" not in listed

@@ -7,6 +7,7 @@ from typing import Any
 from django.core.management import BaseCommand
 
 import benchmarks
+from studies.errors import Refusal
 
 PREFIX = "bench_"
 
@@ -24,7 +25,10 @@ class Command(BaseCommand):
         parser.add_argument("arguments", nargs=REMAINDER)
 
     def handle(self, *, name: str, arguments: list[str], **options: Any) -> None:
-        benchmark = import_module(f"benchmarks.{PREFIX}{name}")
+        try:
+            benchmark = import_module(f"benchmarks.{PREFIX}{name}")
+        except ModuleNotFoundError as error:
+            raise Refusal(f"This benchmark needs {error.name}: install it with pip.") from error
         parser = ArgumentParser(prog=f"lacuna bench {name}", description=benchmark.__doc__)
         parser.add_argument("--json", action="store_true", help="Print one JSON object.")
         benchmark.add_arguments(parser)
