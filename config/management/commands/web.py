@@ -1,6 +1,7 @@
 import os
 import signal
 from argparse import SUPPRESS, ArgumentParser
+from importlib import import_module
 from typing import Any
 
 from django.core.management import BaseCommand
@@ -24,9 +25,10 @@ class Server(BaseApplication):
     def load(self) -> Any:
         from config.wsgi import application
 
-        # Before the fork, so that the processes share the views and the broker's client.
+        # Before the fork, so that no first visitor waits for these imports.
         get_resolver().reverse_dict  # noqa: B018
         app.connection_for_write().get_transport_cls()
+        import_module("numpy")
         connections.close_all()
         return application
 
