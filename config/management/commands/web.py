@@ -9,7 +9,7 @@ from django.db import connections
 from django.urls import get_resolver
 from gunicorn.app.base import BaseApplication
 
-from config import processes, startup
+from config import api_reference, processes, startup
 from config.celery import app
 
 
@@ -25,10 +25,11 @@ class Server(BaseApplication):
     def load(self) -> Any:
         from config.wsgi import application
 
-        # Before the fork, so that no first visitor waits for these imports.
+        # Before the fork, so that no first visitor waits for these.
         get_resolver().reverse_dict  # noqa: B018
         app.connection_for_write().get_transport_cls()
         import_module("numpy")
+        api_reference.reference()
         connections.close_all()
         return application
 
