@@ -8,6 +8,7 @@ from django.conf import settings
 from django.db.models import OuterRef, QuerySet
 
 from corpora import pipelines
+from corpora.bulk import batches
 from corpora.models import Target
 from corpora.signals import analyses_changed
 from corpora.text import fold
@@ -72,14 +73,18 @@ class Upkeep(ABC):
         return handler.job(group=group, study_id=study.pk, priority=self.priority, **arguments)
 
     def _jobs(self, study: Study, **where: Any) -> list[Job]:
-        lacking = self.lacking(study).filter(prediction__target__in=Target.objects.filter(**where))
-        targets = Target.objects.filter(pk__in=lacking.values("prediction__target"))
+        targets = Target.objects.filter(**where)
         ordered = targets.order_by("variant__pair__draw", "variant__pair__position", "pk")
-        ids = list(ordered.values_list("pk", flat=True))
-        batches = [
-            ids[start : start + TARGETS_A_JOB] for start in range(0, len(ids), TARGETS_A_JOB)
+        candidates = self.lacking(study).values_list("prediction__target", flat=True)
+        ids = []
+        # As one nested query, this takes PostgreSQL minutes where its statistics are out of date.
+        for part in batches(ordered.values_list("pk", flat=True), 1000):
+            lacking = set(candidates.filter(prediction__target__in=part))
+            ids += [pk for pk in part if pk in lacking]
+        return [
+            self._job(self.fill, study, total=len(batch), targets=batch)
+            for batch in batches(ids, TARGETS_A_JOB)
         ]
-        return [self._job(self.fill, study, total=len(batch), targets=batch) for batch in batches]
 
     def _plan(self, attempt: jobs.Attempt) -> None:
         study = Study.objects.get(pk=attempt.job.study_id or 0)

@@ -76,6 +76,8 @@ class Postgres(Server):
         initdb = [program("initdb"), "-D.", "-Ulacuna", "-Atrust", "-EUTF8", "--no-locale", "-N"]
         subprocess.run(initdb, **self.options, check=True)
         self.command = [program("postgres"), "-D.", "-F", "-h127.0.0.1", f"-p{self.port}", "-k", ""]
+        # It would take a test's uncommitted rows for none, and mislead the planner.
+        self.command += ["-c", "autovacuum=off"]
         self.url = f"postgres://lacuna@127.0.0.1:{self.port}"
         self.start()
 
