@@ -15,7 +15,11 @@ def user(username=None, **fields):
 
 
 def study(language="it", name="Word order"):
-    return members.create_study(None, name, language)
+    made = members.create_study(None, name, language)
+    # The same grading order and sample in every run of the tests.
+    made.seed = 1
+    made.save()
+    return made
 
 
 def member(study, *roles, username=None):
