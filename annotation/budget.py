@@ -44,7 +44,7 @@ def left_out(study: Study, targets: QuerySet[Target]) -> set[int]:
 
 
 def describe(study: Study) -> list[str]:
-    """Sentences for the Team page and for a report's methods. None if there is no budget."""
+    """Sentences for the Progress page and for a report's methods. None if there is no budget."""
     plan, sentences = Plan.of(study.pk), []
     if plan.item_budget:
         sentences.append(

@@ -182,7 +182,7 @@ def _probabilities(report: Report, people: People) -> Iterator[Block]:
             "",
             f"The model has no probability for {lacking:,} of {plural(len(given), 'word')} that "
             "people gave. Either it cannot spell them, or a worker has yet to measure them: the "
-            "group's page, under Cloze, says if that is under way.",
+            "group's page, under Predictions › Cloze, says if that is under way.",
         )
     if rows:
         yield ReportTable(

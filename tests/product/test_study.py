@@ -32,7 +32,8 @@ def go(page, name):
 
 
 def invite(page, role):
-    go(page, "People")
+    go(page, "Settings")
+    page.get_by_role("link", name="People").click()
     form = page.locator("form", has_text="For whom")
     for name in ("Annotator", "Researcher"):
         form.get_by_label(name).set_checked(name == role)
@@ -105,7 +106,7 @@ def test_from_the_owners_link_to_a_researchers_download(installation, new_page, 
     owner.get_by_role("button", name="Import").click()
     expect(owner.get_by_text("contraddizione").first).to_be_visible(timeout=PATIENT)
 
-    go(owner, "Runs")
+    go(owner, "Predictions")
     owner.get_by_label("Model").select_option(label="XLM-R")
     owner.get_by_role("button", name="Start the run").click()
     expect(owner.locator("[data-work]")).to_have_count(0, timeout=PATIENT)

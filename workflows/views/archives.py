@@ -28,7 +28,9 @@ def import_archive(request: HttpRequest) -> HttpResponse:
 def importing(request: HttpRequest, key: UUID) -> HttpResponse:
     arriving = get_object_or_404(Import, key=key, user=access.signed_in(request))
     if arriving.is_done and arriving.study_id:
-        messages.success(request, "The study is imported. Invite its other members under People.")
+        messages.success(
+            request, "The study is imported. Invite its other members under Settings › People."
+        )
         return redirect("workflows:overview", arriving.study_id)
     form = WhichMemberForm(arriving, **posted(request, "start"))
     if arriving.awaits_answer and form.is_valid():

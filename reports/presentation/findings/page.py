@@ -77,7 +77,7 @@ def _why_there_are_none(report: Report) -> Iterator[Block]:
     if not has_targets and report.sample.results.out_of_reach:
         yield Paragraph(
             "This run was made in an earlier text, and has none of these targets.",
-            "An admin can replace it under Runs.",
+            "An admin can replace it under Predictions › Runs.",
         )
         return
     if not has_targets:
