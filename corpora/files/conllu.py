@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain
 
+from corpora.reordering.tokens import Token
 from corpora.text import straighten, tidy
 from corpora.words import Word, whole_words
 from studies.errors import Refusal
@@ -23,6 +24,8 @@ TOKEN_LINE = re.compile(r".*\t|\d[-.\d]*( +\S+){7,} +(_|\S+=\S+)$")
 # An empty node, a multiword token, or both, may come before word 1.
 BEFORE_FIRST_WORD = ("0.", "1-")
 OPENINGS = ("1\t", *BEFORE_FIRST_WORD)
+# A word whose head is 0, in the last four fields.
+ROOT = re.compile(r"\t0\t[^\t\n]*\t[^\t\n]*\t[^\t\n]*$", re.MULTILINE)
 # Tidy token lines of one sentence, all at once since that is much quicker, or else any one line.
 TOKENS_OR_LINE = re.compile(r"(?:1\t.*\S\n)?(?:(?:[2-9]|1\d)[-.\d]*+\t.*\S\n)++|.*\n|.+")
 
@@ -150,10 +153,36 @@ def spell(tokens: str) -> str:
 
 def locate_words(text: str, tokens: str) -> list[Word]:
     """Empty if the file has no categories, which leaves the sentence to the tagger."""
-    words = []
-    text, tokens = straighten(text), straighten(tokens)
+    text = straighten(text)
+    words = [
+        Word(start, end, form if lemma == "_" else lemma, category, features.strip("_"), True)
+        for start, end, (_, form, lemma, category, _, features, *_) in _located_lines(text, tokens)
+    ]
+    return whole_words(text, words) if any(word.category != "_" for word in words) else []
+
+
+def has_tree(tokens: str) -> bool:
+    return ROOT.search(tokens) is not None
+
+
+def locate_tree(text: str, tokens: str) -> list[Token]:
+    """Empty unless every word has a head."""
+    lines = list(_located_lines(straighten(text), tokens))
+    place_of: dict[str, int | None] = {"0": None}
+    place_of |= {fields[0]: place for place, (_, _, fields) in enumerate(lines)}
+    tree = []
+    for start, end, (_, form, lemma, category, _, features, head, relation, *_) in lines:
+        if head not in place_of:
+            return []
+        analysis = (form if lemma == "_" else lemma, category, features.strip("_"))
+        tree.append(Token(start, end, form, *analysis, place_of[head], relation.lower()))
+    return tree
+
+
+def _located_lines(text: str, tokens: str) -> Iterator[tuple[int, int, list[str]]]:
+    """The start, the end and the fields of each syntactic word, in a straightened text."""
     at = 0
-    for form, _, parts in _written_tokens(tokens):
+    for form, _, parts in _written_tokens(straighten(tokens)):
         start = at + text.startswith(" ", at)
         if not text.startswith(form, start):
             raise Refusal(
@@ -162,14 +191,12 @@ def locate_words(text: str, tokens: str) -> list[Word]:
         at = start + len(form)
         # John + 's can be told apart in the text; al = a + il cannot.
         is_divisible = len(parts) > 1 and "".join(part[1] for part in parts) == form
-        for _, part, lemma, category, _, morphology, *_ in parts:
-            end = start + len(part) if is_divisible else at
-            analysis = (part if lemma == "_" else lemma, category, morphology.strip("_"))
-            words.append(Word(start, end, *analysis, is_given=True))
+        for fields in parts:
+            end = start + len(fields[1]) if is_divisible else at
+            yield start, end, fields
             start = end if is_divisible else start
     if at < len(text):
         raise Refusal(f"“# text” goes on after the last token, with “{text[at:][:20]}”.")
-    return whole_words(text, words) if any(word.category != "_" for word in words) else []
 
 
 def _written_tokens(tokens: str) -> list[tuple[str, str, list[list[str]]]]:
