@@ -10,6 +10,7 @@ from typing import Any
 from annotation import carrying
 from annotation.models import Card, Case, Judgement, Plan, Purpose, Ruling
 from annotation.queue import words
+from annotation.suggestions import evidence
 from corpora.models import Target
 from predictions.models import Candidate
 from semantics.science.analysis import WordAnalysis
@@ -38,16 +39,18 @@ def for_annotator(member: Membership, cards: Sequence[Card]) -> list[Shown]:
             "state": card.state,
             "is_practice": card.purpose == Purpose.PRACTICE,
             "is_revisit": not set(steps) <= set(card.words),
-            "rows": [
-                row | {"carried": row.get("carried"), "step": steps.get(row["word"])}
-                for row in card.rows
-            ],
+            "rows": [_shown_row(row, steps.get(row["word"])) for row in card.rows],
             "is_flagged": card.is_flagged,
             "comment": card.comment,
             "version": card.version,
         }
         shown.append(contexts[target.pk] | own)
     return shown
+
+
+def _shown_row(row: Shown, step: int | None) -> Shown:
+    in_words = evidence.in_words(row["evidence"])
+    return row | {"evidence": in_words, "carried": row.get("carried"), "step": step}
 
 
 def feedback(card: Card) -> dict[str, Any] | None:
@@ -166,4 +169,5 @@ def _analysis(target: Any) -> str:
     """A word that nothing has tagged is in the category X, which would tell a person nothing."""
     if target.category == "X":
         return ""
-    return WordAnalysis(target.lemma, target.category, target.morphology).describe()
+    analysis = WordAnalysis(target.lemma, target.category, target.morphology)
+    return evidence.in_words(evidence.of_word(analysis))

@@ -49,6 +49,7 @@ class LinesField(forms.CharField):
 class PlanForm(ChangesForm, forms.ModelForm[Plan]):
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
+        self.initial["guidelines"] = self.instance.shown_guidelines
         self.remember_initial_values()
 
     class Meta:
@@ -66,7 +67,9 @@ class PlanForm(ChangesForm, forms.ModelForm[Plan]):
             "variants or in none.",
             "suggestions": "Accepted suggestions inflate agreement, so the headline α counts only "
             "judgements made without them.",
-            "guidelines": "Plain text. Annotators open it with the g key.",
+            "guidelines": "Plain text. Annotators open it with the g key. They read the built-in "
+            "guidelines in their own language, and yours as you write them. Empty the box to have "
+            "the built-in ones back.",
         }
 
 

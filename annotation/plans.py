@@ -41,10 +41,11 @@ def update(
     before, scale_before = current_values(plan), plan.scale
     _check_unchanged(before, saw or {}, asked={**settings, **(values or {})})
 
-    entries: list[history.Entry] = [
-        (SETTING, name, getattr(plan, name), value) for name, value in settings.items()
-    ]
     vars(plan).update(settings)
+    if guidelines.is_built_in(_as_a_form_sends(plan.guidelines)):
+        plan.guidelines = ""
+    after = current_values(plan)
+    entries: list[history.Entry] = [(SETTING, name, before[name], after[name]) for name in settings]
     if steps is not None:
         _set_steps(plan, steps)
         entries.append((SETTING, "scale", before["steps"], describe(plan.scale)))
@@ -72,7 +73,7 @@ def current_values(plan: Plan) -> dict[str, Any]:
     """Each setting and each row of the scale, by its name, and the scale as a whole."""
     scale = plan.scale
     settings = {name: getattr(plan, name) for name in SETTINGS}
-    settings["guidelines"] = _as_a_form_sends(plan.guidelines)
+    settings["guidelines"] = _as_a_form_sends(plan.shown_guidelines)
     whole_scale = {"scale": scale.fingerprint, "steps": describe(scale)}
     return settings | whole_scale | {row.name: row.value for row in scale.rows}
 
@@ -111,9 +112,6 @@ def _set_steps(plan: Plan, steps: OwnSteps) -> None:
     if _wording(own_steps) != _wording(plan.own_steps) and has_grading_started(plan.study_id):
         raise Conflict(FIXED)
     plan.own_steps = own_steps
-    # Guidelines that nobody has edited follow the scale.
-    if _as_a_form_sends(plan.guidelines) in guidelines.BUILT_IN:
-        plan.guidelines = guidelines.FOR_OWN_SCALE if own_steps else guidelines.FOR_TABLE_1
 
 
 def _set_values(plan: Plan, values: Mapping[str, float]) -> list[history.Entry]:

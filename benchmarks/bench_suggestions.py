@@ -11,7 +11,7 @@ from typing import Any
 from django.conf import settings
 
 from annotation.models import Suggestion
-from annotation.suggestions import steps
+from annotation.suggestions import evidence, steps
 from benchmarks import suggestion_labels
 from benchmarks.installation import Installation
 from corpora.files import conllu, tables
@@ -131,7 +131,7 @@ def unambiguous(treebank: str) -> dict[str, list[WordAnalysis]]:
     return {
         form: found
         for form, found in seen.items()
-        if len({(each.lemma, each.describe()) for each in found}) == 1
+        if len({(each.lemma, evidence.of_word(each)) for each in found}) == 1
     }
 
 

@@ -211,7 +211,7 @@ def _step(chance: random.Random) -> int:
 
 def _suggest(steps: dict[tuple[int, str], int]) -> None:
     rows = [(target, word, step, word) for (target, word), step in steps.items()]
-    analysis = {"evidence": "noun, fem pl", "category": NOUN[0], "morphology": NOUN[1]}
+    analysis = {"evidence": "NOUN|Fem Plur|", "category": NOUN[0], "morphology": NOUN[1]}
     _insert(Suggestion, "target word step lemma", rows, **analysis)
 
 

@@ -177,7 +177,7 @@ class GradingPlan(StudyEndpoint):
 
     def shown(self, plan: Plan) -> Any:
         plan.study = self.member.study
-        return PlanSerializer(plan).data
+        return PlanSerializer(plan).data | {"guidelines": plan.shown_guidelines}
 
 
 class Progress(StudyEndpoint):

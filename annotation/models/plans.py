@@ -1,7 +1,7 @@
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 
-from annotation.guidelines import default_guidelines
+from annotation.guidelines import built_in, default_guidelines
 from annotation.scale import OwnScale, PaperScale, Scale
 from studies.models import Membership, Study
 
@@ -41,7 +41,8 @@ class Plan(models.Model):
         validators=[MinValueValidator(1), MaxValueValidator(100)],
     )
     suggestions = models.CharField(max_length=8, choices=Suggestions, default=Suggestions.UNSHARED)
-    guidelines = models.TextField(default=default_guidelines, max_length=20_000)
+    # The admin's own. With none, annotators read the built-in ones.
+    guidelines = models.TextField(default=default_guidelines, max_length=20_000, blank=True)
     # In place of Table 1's, by the name of the row.
     values = models.JSONField(default=dict)
     # See `scale.OwnSteps`. With none, the scale is Table 1.
@@ -60,6 +61,10 @@ class Plan(models.Model):
     def scale_in(self, language: str) -> Scale:
         """The language is that of Table 1's examples."""
         return OwnScale(self.own_steps) if self.own_steps else PaperScale(self.values, language)
+
+    @property
+    def shown_guidelines(self) -> str:
+        return self.guidelines or built_in(is_table_1=not self.own_steps)
 
     @property
     def has_budget(self) -> bool:

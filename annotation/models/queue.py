@@ -162,6 +162,7 @@ class Card(models.Model):
     def row(word: str, text: str, suggested: int | None = None) -> dict[str, Any]:
         """`is_awaited` is for a suggestion that would be shown if it were ready.
 
+        `evidence` is in codes, as a suggestion's is.
         A row gains `carried` once the member's own step from another variant is offered on it.
         """
         return {

@@ -9,7 +9,7 @@ class Suggestion(models.Model):
     target = models.ForeignKey(Target, models.CASCADE, related_name="suggestions")
     word = models.TextField()
     step = models.PositiveSmallIntegerField()
-    # As annotators read it: "noun, fem pl · synonym".
+    # In codes. See `annotation.suggestions.evidence`.
     evidence = models.TextField()
     lemma = models.TextField()
     category = models.CharField(max_length=8)

@@ -1,11 +1,11 @@
-"""From two words' analyses and their relation to a step of the scale, and the evidence for it."""
+"""From two words' analyses and their relation to a step of the scale."""
 
 from annotation.suggestions import spelling
 from annotation.table_1 import PaperStep
 from semantics.science.analysis import WordAnalysis
 
 # Two relations that make a candidate the target's own word. Any other makes it a related one.
-OTHER_SPELLING = "other spelling"
+OTHER_SPELLING = "other_spelling"
 DERIVATION = "derivation"
 
 
@@ -39,10 +39,3 @@ def step(target: WordAnalysis, candidate: WordAnalysis, relation: str = "") -> P
     if target.agrees_with(candidate):
         return PaperStep.RELATED_SAME_MORPHOLOGY if relation else PaperStep.SAME_MORPHOLOGY
     return PaperStep.RELATED_SAME_CATEGORY if relation else PaperStep.SAME_CATEGORY
-
-
-def evidence(target: WordAnalysis, candidate: WordAnalysis, relation: str) -> str:
-    """As annotators read it: “noun, fem pl · synonym”."""
-    if relation != OTHER_SPELLING and is_same_word(target, candidate, relation):
-        relation = "same word"
-    return " · ".join(filter(None, [candidate.describe(), relation]))

@@ -7,7 +7,7 @@ from django.db.models import Exists, QuerySet
 
 from annotation.models import Plan, Suggestion
 from annotation.scale import NO_SUGGESTIONS
-from annotation.suggestions import steps
+from annotation.suggestions import evidence, steps
 from annotation.suggestions.relations import AnalysedWord, Relations
 from predictions.models import Candidate, Run
 from semantics import wordnets
@@ -51,7 +51,7 @@ class Suggesting(Upkeep):
                     target_id=target,
                     word=word,
                     step=steps.step(ours, theirs, relation),
-                    evidence=steps.evidence(ours, theirs, relation),
+                    evidence=evidence.of_candidate(ours, theirs, relation),
                     lemma=theirs.lemma,
                     category=theirs.category,
                     morphology=theirs.morphology,

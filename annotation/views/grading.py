@@ -53,7 +53,7 @@ def _screen(member: Membership) -> dict[str, Any]:
     language = member.study.language
     scale = plan.scale_in(language)
     return {
-        "guidelines": plan.guidelines,
+        "guidelines": plan.shown_guidelines,
         "scale": scale,
         "no_suggestions": why_none(member.study),
         "language_of_examples": (

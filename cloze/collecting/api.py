@@ -9,7 +9,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from cloze import groups
-from cloze.collecting import managing, progress
+from cloze.collecting import managing, progress, texts
 from cloze.collecting.admin_pages import address_of
 from cloze.collecting.choosing import MOST_GAPS, Choice
 from cloze.models import Answer, Collection, Group, Participant
@@ -55,7 +55,7 @@ class CollectionSerializer(serializers.ModelSerializer[Collection]):
         return address_of(self.context["request"], collection)
 
     def to_representation(self, instance: Collection) -> dict[str, Any]:
-        shown = super().to_representation(instance)
+        shown = super().to_representation(instance) | texts.of(instance)
         # With no link yet, the field alone would give null.
         return shown | {"is_open": bool(shown["is_open"])}
 

@@ -3,7 +3,7 @@ from typing import Any
 from django import forms
 from django.forms import BoundField
 
-from cloze.collecting import choosing, managing
+from cloze.collecting import choosing, managing, texts
 from cloze.models import Collection, Group
 from cloze.models.answers import LONGEST_NAME
 from corpora.models import SentenceSet
@@ -25,6 +25,8 @@ class SettingsForm(forms.ModelForm[Collection]):
         for field in self.fields.values():
             # So that saving changes only what this admin changed, and not what another did.
             field.show_hidden_initial = True
+        for name, built_in in texts.BUILT_IN.items():
+            self.fields[name].widget.attrs["placeholder"] = built_in
 
     def sections(self) -> dict[str, list[BoundField]]:
         names = {

@@ -6,7 +6,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from cloze import candidates, groups, tally
-from cloze.collecting import counting
+from cloze.collecting import counting, texts
 from cloze.collecting.choosing import Choice, chosen_target_ids
 from cloze.models import Attendance, ChosenGap, Collection, Group, Link, Participant
 from cloze.signals import participant_erased
@@ -43,7 +43,7 @@ def create(
     target_ids = chosen_target_ids(sentence_set, saw, choice)
     with transaction.atomic():
         group = groups.create_group(sentence_set, name, saw)
-        collection = Collection.objects.create(group=group, **settings)
+        collection = Collection.objects.create(group=group, **texts.without_built_in(settings))
         ChosenGap.objects.bulk_create(
             ChosenGap(collection=collection, target_id=pk) for pk in target_ids
         )
@@ -62,7 +62,7 @@ def change(collection: Collection, **settings: Any) -> None:
                 "People have agreed to the consent text, so it cannot be changed. "
                 "Make another link for another text."
             )
-    stored.update(**settings)
+    stored.update(**texts.without_built_in(settings))
 
 
 @transaction.atomic

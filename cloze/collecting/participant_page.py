@@ -12,7 +12,7 @@ from django.template.loader import render_to_string
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_http_methods
 
-from cloze.collecting import taking_part
+from cloze.collecting import taking_part, texts
 from cloze.collecting.taking_part import Visit
 from cloze.tally import LONGEST_ANSWER
 from studies import languages
@@ -86,6 +86,7 @@ def _with_cookie(response: HttpResponse, cookie: str) -> HttpResponse:
 def _screen(name: str, visit: Visit, status: int = 200, **context: Any) -> HttpResponse:
     context |= {
         "collection": visit.collection,
+        "texts": texts.of(visit.collection),
         "language": visit.language,
         "is_right_to_left": languages.profile(visit.language).is_right_to_left,
     }

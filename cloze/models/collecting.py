@@ -28,7 +28,7 @@ def new_token() -> str:
 
 
 class Collection(models.Model):
-    """How one group's answers are collected, and every word that its participants read."""
+    """How one group's answers are collected, and what the admin wrote for its participants."""
 
     group = models.OneToOneField(Group, models.CASCADE, related_name="collection")
     gaps_per_person = models.PositiveIntegerField(
@@ -49,7 +49,8 @@ class Collection(models.Model):
         "admit only people whose link has a PROLIFIC_PID", default=False
     )
 
-    title = models.CharField(max_length=LONGEST_LINE, default="Fill in the missing word")
+    # An empty text stands for the built-in one. See `cloze.collecting.texts`.
+    title = models.CharField(max_length=LONGEST_LINE, blank=True)
     consent = models.TextField(
         "consent text",
         max_length=LONGEST_TEXT,
@@ -58,30 +59,24 @@ class Collection(models.Model):
     instructions = models.TextField(
         max_length=LONGEST_TEXT, help_text="Shown after the consent text, and under each gap."
     )
-    agree_label = models.CharField(
-        "button to agree", max_length=LONGEST_BUTTON, default="I agree. Begin"
-    )
+    agree_label = models.CharField("button to agree", max_length=LONGEST_BUTTON, blank=True)
     answer_label = models.CharField(
-        "label of the answer box", max_length=LONGEST_BUTTON, default="The missing word"
+        "label of the answer box", max_length=LONGEST_BUTTON, blank=True
     )
-    next_label = models.CharField("button to answer", max_length=LONGEST_BUTTON, default="Next")
-    skip_label = models.CharField(
-        "button to leave a blank", max_length=LONGEST_BUTTON, default="I cannot think of one"
-    )
+    next_label = models.CharField("button to answer", max_length=LONGEST_BUTTON, blank=True)
+    skip_label = models.CharField("button to leave a blank", max_length=LONGEST_BUTTON, blank=True)
     retry_text = models.CharField(
         "when an answer was not saved",
         max_length=LONGEST_LINE,
-        default="Your word was not saved. Wait a moment, and send it again.",
+        blank=True,
     )
     refusal_text = models.CharField(
         "when someone cannot take part",
         max_length=LONGEST_LINE,
-        default="Sorry, you cannot take part at present.",
-        help_text="The reason follows it, in English.",
+        blank=True,
+        help_text="The reason follows it.",
     )
-    thanks = models.TextField(
-        "text at the end", max_length=LONGEST_TEXT, default="Thank you. Your answers are saved."
-    )
+    thanks = models.TextField("text at the end", max_length=LONGEST_TEXT, blank=True)
     completion_code = models.CharField(max_length=LONGEST_LINE, blank=True)
     completion_address = models.CharField(
         max_length=2_000,

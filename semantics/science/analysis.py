@@ -17,15 +17,10 @@ if TYPE_CHECKING:
 # spaCy's convolutional taggers see this many tokens on each side, so more would change nothing.
 REACH = 4
 # The scale's categories are a school grammar's, in which “è” is a verb and “Roma” a noun.
-NAMES = CATEGORIES | {
-    "PROPN": "noun",
-    "AUX": "verb",
-    "CCONJ": "conjunction",
-    "SCONJ": "conjunction",
-}
+SCHOOL_CATEGORIES = {"PROPN": "NOUN", "AUX": "VERB", "SCONJ": "CCONJ"}
+NAMES = CATEGORIES | {"CCONJ": "conjunction"}
 # The features that count as morphology, in the order in which they are shown.
 FEATURES = ("VerbForm", "Mood", "Tense", "Degree", "Person", "Gender", "Number", "Case")
-SHORT = {"Sing": "sg", "Plur": "pl", "Fin": "", "Ind": "", "Pos": "", "Cnd": "cond", "Sub": "subj"}
 
 
 @dataclass(frozen=True)
@@ -37,11 +32,17 @@ class WordAnalysis:
     morphology: str
 
     @property
-    def category_name(self) -> str:
+    def school_category(self) -> str:
         # Treebanks call English “not” a particle, and Italian “non” an adverb.
         if self.category == "PART" and "Polarity=Neg" in self.morphology:
-            return NAMES["ADV"]
-        return NAMES.get(self.category, "other")
+            return "ADV"
+        if self.category not in CATEGORIES:
+            return "X"
+        return SCHOOL_CATEGORIES.get(self.category, self.category)
+
+    @property
+    def category_name(self) -> str:
+        return NAMES[self.school_category]
 
     @property
     def features(self) -> dict[str, str]:
@@ -68,10 +69,6 @@ class WordAnalysis:
         """A feature that only one has is no difference: “opportunità” shows no number."""
         theirs = other.features
         return all(theirs.get(name, value) == value for name, value in self.features.items())
-
-    def describe(self) -> str:
-        values = (SHORT.get(value, value.lower()) for value in self.features.values())
-        return ", ".join(filter(None, [self.category_name, " ".join(filter(None, values))]))
 
 
 @dataclass(frozen=True)

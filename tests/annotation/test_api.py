@@ -29,7 +29,7 @@ def api(study, client_of):
 
 def suggest(word, step):
     for target in Target.objects.all():
-        Suggestion.objects.create(target=target, word=word, step=step, evidence="noun, fem sg")
+        Suggestion.objects.create(target=target, word=word, step=step, evidence="NOUN|Fem Sing|")
 
 
 def test_a_card_holds_the_sentence_the_words_and_nothing_else(study, annotator, api):

@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from annotation import plans, resolution, tasks
-from annotation.guidelines import FOR_OWN_SCALE, FOR_TABLE_1
+from annotation.guidelines import built_in
 from annotation.models import Card, Case, Change, Judgement, Plan, Suggestion
 from annotation.queue import assigning
 from annotation.scale import PaperScale
@@ -105,7 +105,7 @@ def test_suggestions_and_built_in_guidelines_come_and_go_with_table_1(study, adm
     jobs.drain()
     assert assigning.hand_out(annotator)[0].rows[0]["suggested"] is not None
 
-    assert plans.update(admin, steps=own(0, 1)).guidelines == FOR_OWN_SCALE
+    assert plans.update(admin, steps=own(0, 1)).shown_guidelines == built_in(is_table_1=False)
     run(made.sentence_set, ["topo"])
     jobs.drain()
     rows = [row for card in assigning.hand_out(annotator) for row in card.rows]
@@ -114,7 +114,7 @@ def test_suggestions_and_built_in_guidelines_come_and_go_with_table_1(study, adm
     with pytest.raises(Refusal, match="own scale"):
         resolution.candidates(made, "suggestions")
 
-    assert plans.update(admin, steps=[]).guidelines == FOR_TABLE_1
+    assert plans.update(admin, steps=[]).shown_guidelines == built_in(is_table_1=True)
     jobs.drain()
     assert Suggestion.objects.count() == 2
     plans.update(admin, guidelines="Ours")

@@ -47,7 +47,7 @@ def test_the_keyboard_alone_grades_goes_back_flags_comments_and_skips(
 def test_enter_accepts_suggestions_and_the_whole_scale_is_in_view(study, annotator, screen):
     run(ready_set(study, [("poetry", "🙂 Il gatto <b>è</b> qui.", None)]), ["casa", "cosa"])
     for word in ("casa", "cosa"):
-        Suggestion.objects.create(target=Target.objects.get(), word=word, step=2, evidence="noun")
+        Suggestion.objects.create(target=Target.objects.get(), word=word, step=2, evidence="NOUN||")
     page = screen(annotator)
     expect(page.locator("#sentence")).to_have_text("🙂 Il gatto <b>è</b> qui.")
     expect(page.locator("mark")).to_have_text("gatto")

@@ -63,7 +63,7 @@ def test_a_study_in_german(db, client_of):
     assert {row["band"] for row in rows} == {"high"}
     assert all(row["twin_start"] for row in rows)
     assert any(row["hit_rank"] for row in rows)
-    assert Suggestion.objects.filter(evidence__regex=r"noun, \w+ sg acc").exists()
+    assert Suggestion.objects.filter(evidence__regex=r"NOUN\|\w+ Sing Acc").exists()
 
 
 def test_a_study_in_chinese(db, client_of):

@@ -14,6 +14,8 @@ import pytest
 from django.db import connection, transaction
 from django.db.migrations.loader import MigrationLoader
 
+from annotation.models import Card, Plan, Suggestion
+from annotation.suggestions import evidence
 from benchmarks.installation import Installation
 from corpora import browsing, loading, measures
 from corpora.designs import PAPER
@@ -30,6 +32,7 @@ def summary(study_id=None):
     study_id = study_id or Study.objects.get().pk
     report = report_of(study_id)
     return {
+        "texts": texts_summary(study_id),
         "rows": {table.name: table.rows(study_id).count() for table in tables.archived()},
         "sets": [set_summary(each) for each in Study.objects.get(pk=study_id).sets.order_by("pk")],
         **{
@@ -39,6 +42,30 @@ def summary(study_id=None):
             ]
             for source in ("annotators", "suggestions")
         },
+    }
+
+
+def texts_summary(study_id):
+    """Each suggestion's and each card's evidence in English, and the guidelines that are stored."""
+    suggestions = Suggestion.objects.filter(target__sentence_set__study=study_id).order_by("pk")
+    cards = Card.objects.filter(member__study=study_id).order_by("pk")
+    return {
+        "suggestions": [evidence.in_words(each.evidence) for each in suggestions],
+        "cards": [[evidence.in_words(row["evidence"]) for row in card.rows] for card in cards],
+        "guidelines": Plan.of(study_id).guidelines,
+    }
+
+
+def english_texts(release):
+    """As `texts_summary` must find them, from the rows of a format that stored English."""
+    with zipfile.ZipFile(release / "archive.zip") as archive:
+        suggestions = archived_rows(archive, "annotation.suggestion").values()
+        cards = archived_rows(archive, "annotation.assignment").values()
+    return {
+        "suggestions": [each["evidence"] for each in suggestions],
+        "cards": [[row["evidence"] for row in card["rows"]] for card in cards],
+        # Nobody had edited them.
+        "guidelines": "",
     }
 
 
@@ -86,6 +113,8 @@ def assert_twins_are_aligned(release, summarised):
 def assert_whole(release, found, expected):
     if release.name == "format-1":
         assert_twins_are_aligned(release, *found.pop("sets"))
+    if release.name in ("format-1", "format-2"):
+        assert found.pop("texts") == english_texts(release)
     rows = {format_1.TABLES.get(name, name): count for name, count in expected.pop("rows").items()}
     assert found.pop("rows").items() >= rows.items()
     assert found == expected

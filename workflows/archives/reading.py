@@ -18,7 +18,7 @@ from django.utils import timezone
 from corpora import bulk
 from studies.errors import Refusal
 from studies.models import Membership, Study
-from workflows.archives import format_1, tables
+from workflows.archives import format_1, format_2, tables
 from workflows.archives.writing import FORMAT, MANIFEST
 
 LARGEST_GB = 2
@@ -61,6 +61,7 @@ class Reader:
                 raise Refusal(f"An archive may unpack to {LARGEST_UNPACKED // 10**9} GB at most.")
             manifest = json.loads(self.archive.open(MANIFEST).read(LONGEST_LINE))
             self.is_format_1 = manifest["lacuna_archive"] == 1
+            self.stores_english = manifest["lacuna_archive"] <= 2
             # Each table's rows and columns, and the name of the file that holds it.
             self.described = {
                 name: {**table, "file": name} for name, table in manifest["tables"].items()
@@ -137,7 +138,7 @@ class Reader:
             for column, read in readers.items():
                 if row.get(column) is not None:
                     row[column] = read(row[column])
-            yield row
+            yield format_2.without_english(table.name, row) if self.stores_english else row
 
     def _rows_as_written(self, table: tables.Table) -> Iterator[dict[str, Any]]:
         described = self.described[table.name]

@@ -18,7 +18,7 @@ from studies.models import Job
 from studies.snapshots import consistent_reads
 from workflows.archives import tables
 
-FORMAT = 2
+FORMAT = 3
 MANIFEST = "manifest.json"
 
 # Dates are the only values that JSON lacks. Django's own encoder would drop their microseconds.

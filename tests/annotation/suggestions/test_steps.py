@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from annotation.suggestions.steps import evidence, step
+from annotation.suggestions.evidence import in_words, of_candidate
+from annotation.suggestions.steps import step
 from annotation.table_1 import PaperStep
 from semantics.science.analysis import WordAnalysis
 
@@ -73,8 +74,9 @@ def test_a_name_has_number_but_no_gender():
 
 def test_evidence_is_a_few_words():
     spinte = WordAnalysis("spinta", "NOUN", "Gender=Fem|Number=Plur")
-    assert evidence(LAVORO, spinte, "synonym") == "noun, fem pl · synonym"
-    assert evidence(LAVORO, WordAnalysis("sempre", "ADV", ""), "") == "adverb"
+    assert of_candidate(LAVORO, spinte, "synonym") == "NOUN|Fem Plur|synonym"
+    assert in_words("NOUN|Fem Plur|synonym") == "noun, fem pl · synonym"
+    assert in_words(of_candidate(LAVORO, WordAnalysis("sempre", "ADV", ""), "")) == "adverb"
 
 
 analyses = st.builds(

@@ -38,7 +38,7 @@ def test_candidates_are_analysed_in_place_and_again_when_a_wordnet_comes(
     add_wordnets(settings, tmp_path)
     assert steps() == plain | {"micio": 6}
     micio = Suggestion.objects.get(word="micio")
-    assert micio.evidence == "noun, masc sg · synonym"
+    assert micio.evidence == "NOUN|Masc Sing|synonym"
     assert micio.wordnet == "omw-it:1.4 through omw-en:1.4"
 
 
@@ -47,7 +47,7 @@ def test_a_clipped_form_is_suggested_as_identical(study):
     sentences.targets.update(lemma="cuore", morphology="Gender=Masc|Number=Sing")
     run(sentences, ["cuore", "cuori"])
     assert steps() == {"cuore": 9, "cuori": 8}
-    assert Suggestion.objects.get(word="cuore").evidence == "noun, masc sg · other spelling"
+    assert Suggestion.objects.get(word="cuore").evidence == "NOUN|Masc Sing|other_spelling"
 
 
 def test_a_second_run_adds_only_its_new_words(sentences):

@@ -1,0 +1,32 @@
+"""What participants read where the admin has written nothing. Only an admin's text is stored."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from django.utils import translation
+from django.utils.translation import gettext_lazy as _
+
+from cloze.models import Collection
+
+BUILT_IN = {
+    "title": _("Fill in the missing word"),
+    "agree_label": _("I agree. Begin"),
+    "answer_label": _("The missing word"),
+    "next_label": _("Next"),
+    "skip_label": _("I cannot think of one"),
+    "retry_text": _("Your word was not saved. Wait a moment, and send it again."),
+    "refusal_text": _("Sorry, you cannot take part at present."),
+    "thanks": _("Thank you. Your answers are saved."),
+}
+
+
+def of(collection: Collection) -> dict[str, str]:
+    """Each text that has a built-in one: the admin's, or else that, in the active language."""
+    return {name: getattr(collection, name) or str(text) for name, text in BUILT_IN.items()}
+
+
+def without_built_in(settings: Mapping[str, Any]) -> dict[str, Any]:
+    """A program may send back the built-in texts that it read. They are still not its own."""
+    with translation.override(None):
+        english = {name: str(text) for name, text in BUILT_IN.items()}
+    return {name: "" if value == english.get(name) else value for name, value in settings.items()}
