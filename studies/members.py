@@ -121,13 +121,22 @@ def set_roles(
 
 
 @transaction.atomic
-def remove(member: Membership) -> None:
-    """Ends the member's access at once. Their judgements stay."""
+def remove(member: Membership) -> int:
+    """Ends the member's access at once. Their judgements stay.
+
+    Any open invitation may be in their hands, and would let them in under a new name. So all are
+    revoked. Returns how many.
+    """
     Study.touch(member.study_id)
     member.refresh_from_db()
+    if member.removed_at:
+        return 0
     member.removed_at = timezone.now()
+    open_invitations = member.study.links.filter(used_at=None, expires_at__gt=member.removed_at)
+    revoked, _ = open_invitations.delete()
     _save_roles(member, member.roles)
     _keep_an_admin(member)
+    return revoked
 
 
 def _save_roles(member: Membership, roles: Collection[str]) -> None:

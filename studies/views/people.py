@@ -9,6 +9,11 @@ from studies.errors import Refusal
 from studies.forms import InvitationForm, posted
 from studies.models import Membership, Role
 
+INVITATIONS_REVOKED = (
+    "The open invitations were revoked too, since any of them could have let that person back in. "
+    "Make new links for those who have yet to join."
+)
+
 
 @study_page(*MANAGES_STUDY)
 def people(request: HttpRequest, member: Membership) -> HttpResponse:
@@ -33,10 +38,10 @@ def change_member(request: HttpRequest, member: Membership, pk: int) -> HttpResp
     changed = get_object_or_404(member.study.members.exclude(user=None), pk=pk)
     try:
         if request.POST.get("action") == "remove":
-            members.remove(changed)
+            revoked = members.remove(changed)
             messages.success(request, f"{changed.name} was removed. Their judgements are kept.")
-            if accounts.invitations(member.study).exists():
-                messages.info(request, "Revoke any open invitation that was sent to them.")
+            if revoked:
+                messages.info(request, INVITATIONS_REVOKED)
         else:
             seen_roles = request.POST.getlist("seen_roles") or None
             members.set_roles(changed, request.POST.getlist("roles"), seen_roles)

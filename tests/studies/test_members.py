@@ -64,16 +64,30 @@ def test_invalid_input_names_its_field(admin, client_of):
     assert list(answer.json()["errors"]) == ["roles"]
 
 
-def test_a_link_made_before_a_removal_lets_in_others_but_not_the_removed(
-    admin, annotator, client_of
-):
+def test_no_link_made_before_a_removal_lets_anyone_in(admin, annotator, client_of):
+    client = client_of(admin)
     earlier = accounts.invite(admin, ["admin"])[1]
+    elsewhere = accounts.invite(factories.member(factories.study(), "admin"), ["admin"])[1]
+    removal = f"/studies/{admin.study_id}/people/{annotator.pk}/"
+    answer = client.post(removal, {"action": "remove"}, format="multipart", follow=True)
+    assert "The open invitations were revoked" in answer.text
+    for account in (annotator.user, factories.user()):
+        assert client_of(account).post(earlier).status_code == 410
+    assert list(admin.study.members.active()) == [admin]
+    assert client_of(factories.user()).post(elsewhere).status_code == 302
+
+    later = accounts.invite(admin, ["annotator"])[1]
+    # As from a stale page.
     members.remove(annotator)
-    assert "before you were removed" in client_of(annotator).post(earlier).text
-    assert not admin.study.members.active().filter(pk=annotator.pk)
-    assert client_of(factories.user()).post(earlier).status_code == 302
-    client_of(annotator).post(accounts.invite(admin, ["annotator"])[1])
+    client_of(annotator).post(later)
     assert admin.study.members.active().filter(pk=annotator.pk)
+
+
+def test_a_removal_that_is_refused_keeps_the_invitations(admin):
+    accounts.invite(admin, ["annotator"])
+    with pytest.raises(Refusal, match="needs an admin"):
+        members.remove(admin)
+    assert accounts.invitations(admin.study).count() == 1
 
 
 def test_a_stale_people_page_changes_only_the_boxes_that_were_clicked(admin, client_of):
