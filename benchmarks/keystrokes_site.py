@@ -11,6 +11,7 @@ from annotation.suggestions import work as suggestions
 from studies import jobs, members
 from studies.models import Study, User
 from workflows import starter
+from workflows.starter import downloads
 
 MODEL = "FacebookAI/xlm-roberta-base"
 SEED = 1
@@ -19,7 +20,7 @@ SEED = 1
 def build() -> None:
     """The starter study, with one model's run and its suggestions."""
     with (
-        mock.patch.object(starter, "MODELS", [MODEL]),
+        mock.patch.object(downloads, "MODELS", [MODEL]),
         mock.patch("secrets.randbelow", return_value=SEED),
     ):
         starter.create()

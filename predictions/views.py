@@ -6,7 +6,7 @@ from django.views.decorators.http import require_POST
 
 from corpora.files.layouts.gaps import TARGET
 from corpora.text import segments
-from predictions import reading, removing, runs, trials
+from predictions import availability, reading, removing, runs, trials
 from predictions.forms import RunForm, TrialForm
 from predictions.models import Run
 from predictions.standing import runs_of, standings, totals
@@ -21,7 +21,13 @@ RUNS_A_PAGE = 20
 
 @study_page(*SEES_RESULTS, post=[Role.ADMIN])
 def run_list(request: HttpRequest, member: Membership) -> HttpResponse:
-    initial = {"sentence_set": request.GET.get("set")}
+    surprisal_only = "surprisal_only" in request.GET
+    proposal = availability.propose_model(member.study, surprisal_only=surprisal_only)
+    initial = {
+        "sentence_set": request.GET.get("set"),
+        "model_name": proposal.model.name,
+        "surprisal_only": surprisal_only,
+    }
     form = RunForm(member.study, initial=initial, **posted(request, "start"))
     if form.is_valid():
         with refusals_on(form):
@@ -33,7 +39,7 @@ def run_list(request: HttpRequest, member: Membership) -> HttpResponse:
                 run = finished.run
             return redirect("predictions:run", member.study_id, run.pk)
     page = Paginator(runs_of(member.study), RUNS_A_PAGE).get_page(request.GET.get("page"))
-    context = {"form": form, "page": page, "standings": standings(page)}
+    context = {"form": form, "page": page, "standings": standings(page), "proposal": proposal}
     return render(request, "predictions/runs.html", context)
 
 
@@ -124,7 +130,8 @@ def try_sentence(request: HttpRequest, member: Membership, pk: int | None = None
     else:
         # A model that has run is already downloaded.
         loaded = runs_of(member.study).exclude(revision="").first()
-        initial = {"model_name": loaded.model if loaded else ""}
+        model_name = loaded.model if loaded else availability.propose_model(member.study).model.name
+        initial = {"model_name": model_name}
     form = TrialForm(member.study, initial=initial, **posted(request, "try"))
     if form.is_valid():
         with refusals_on(form):

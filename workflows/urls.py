@@ -8,6 +8,7 @@ STUDY = "studies/<int:study_id>/"
 app_name = "workflows"
 urlpatterns = [
     path(STUDY, overview.overview, name="overview"),
+    path(f"{STUDY}retry-starter/", overview.retry_starter, name="retry_starter"),
     path(f"{STUDY}settings/", settings.settings, name="settings"),
     path("imports/", archives.import_archive, name="import"),
     path("imports/<uuid:key>/", archives.importing, name="importing"),

@@ -55,7 +55,7 @@ RULES = [
         ADMIN,
         """studies:people studies:member studies:revoke studies:api_delete studies:api_members
         studies:api_member studies:api_invitations studies:api_invitation
-        workflows:settings workflows:api_archive workflows:api_archive_file
+        workflows:settings workflows:retry_starter workflows:api_archive workflows:api_archive_file
         corpora:add_to_set corpora:set_settings corpora:preview corpora:api_uploads
         corpora:api_upload corpora:api_pending_pairs corpora:api_import corpora:api_words
         corpora:api_edits corpora:api_frequency_list

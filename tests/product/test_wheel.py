@@ -14,8 +14,9 @@ def test_the_wheel_serves_the_site_outside_the_checkout(installation, tmp_path):
     installation.serve(starter=True)
     assert "Welcome to Lacuna" in requests.get(installation.owner_link).text
     assert requests.get(f"{installation.url}/static/annotation/grade.js").ok
-    code = "from predictions.models import Run; print(*(run.label for run in Run.objects.all()))"
-    assert "UmBERTo XLM-R" in installation.command("shell", "--no-imports", "-c", code).stdout
+    code = "from studies.models import Job; print(*Job.objects.values_list('arguments'))"
+    asked_for = installation.command("shell", "--no-imports", "-c", code).stdout
+    assert "umberto" in asked_for and "xlm-roberta" in asked_for
     assert (tmp_path / "installed/reports/analysis/published_tables.csv").exists()
     assert not (tmp_path / "installed/benchmarks").exists()
     assert "not installed with Lacuna" in installation.command("bench", "causal").stderr

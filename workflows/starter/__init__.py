@@ -5,16 +5,15 @@ from pathlib import Path
 from django.db import transaction
 
 from corpora.imports import commit
-from predictions import runs
 from studies import members
 from studies.models import Study
+from workflows.starter import downloads
 
 PAIRS = Path(__file__).with_name("pairs.csv")
 CREDIT = (
     "Sentences from Rodolfo Delmonte and Nicolò Busetto, “Measuring Similarity by Linguistic "
     "Features rather than Frequency”. The newswire ones are from the Venice Italian Treebank."
 )
-MODELS = ["Musixmatch/umberto-commoncrawl-cased-v1", "FacebookAI/xlm-roberta-base"]
 
 
 @transaction.atomic
@@ -23,6 +22,5 @@ def create() -> Study:
     study.is_starter = True
     study.save(update_fields=["is_starter"])
     pairs = commit.import_file(study, "The paper’s pairs", PAIRS.name, PAIRS.read_bytes(), CREDIT)
-    for model in MODELS:
-        runs.start_run(pairs, model)
+    downloads.request(pairs)
     return study
