@@ -10,12 +10,11 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urljoin
 
-import psutil
 import requests
 from django.test import Client
 
 from benchmarks import synthetic
-from benchmarks.installation import Installation, wait_for
+from benchmarks.installation import Installation, wait_for, workers_of
 from studies.models import Study, User
 
 CSVS = ("candidates.csv", "judgements.csv", "targets.csv", "sentences.csv", "correlations.csv")
@@ -86,9 +85,9 @@ def _measure(targets: int, with_zip: bool) -> dict[str, Any]:
         session = site.call(session_of, ids["lead"])
         server = site.serve()
         researcher = Researcher(site.url, ids["study"], session)
-        (worker,) = wait_for(
-            lambda: [p for p in psutil.Process(server.pid).children() if "reports" in p.cmdline()]
-        )
+        # The page that leads to the report wakes the worker.
+        researcher.get(f"{site.url}/studies/{ids['study']}/runs/{ids['run']}/")
+        worker = wait_for(lambda: workers_of(server).get("reports"))
         # Until the site has finished starting.
         wait_for(lambda: worker.cpu_percent(interval=1) < 5)
 

@@ -8,9 +8,11 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
+import psutil
 import requests
 from django.conf import settings
 
@@ -24,6 +26,17 @@ def wait_for(condition: Callable[[], T | None], seconds: float = 120, step: floa
             raise TimeoutError(f"Still not true after {seconds} s: {condition}")
         time.sleep(step)
     return result
+
+
+def workers_of(server: subprocess.Popen[bytes]) -> dict[str, psutil.Process]:
+    """The workers that are awake, by their queues."""
+    workers = {}
+    for child in psutil.Process(server.pid).children():
+        with suppress(psutil.NoSuchProcess):
+            match child.cmdline():
+                case [*_, "worker", "--queue", queue, "--attached"]:
+                    workers[queue] = child
+    return workers
 
 
 class Installation:

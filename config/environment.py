@@ -104,7 +104,16 @@ def proxy_addresses() -> list[str]:
 
 
 def lease_seconds() -> int:
-    text = os.environ.get("LACUNA_LEASE_SECONDS", "60")
+    return _seconds("LACUNA_LEASE_SECONDS", default=60)
+
+
+def idle_seconds() -> int:
+    """By default as long as can be, for the memory to be free five minutes after the last job."""
+    return _seconds("LACUNA_IDLE_SECONDS", default=270)
+
+
+def _seconds(name: str, default: int) -> int:
+    text = os.environ.get(name, str(default))
     if not text.isdecimal() or int(text) < 2:
-        raise Refusal("LACUNA_LEASE_SECONDS must be a whole number, 2 or more.")
+        raise Refusal(f"{name} must be a whole number, 2 or more.")
     return int(text)

@@ -20,6 +20,7 @@ DATABASES = {"default": environment.database(HOME)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 BROKER_URL = environment.broker_url()
 JOB_LEASE = timedelta(seconds=environment.lease_seconds())
+IDLE_SECONDS = environment.idle_seconds()
 
 # By default Python looks for cycles after every 700 new objects, which is a third of a start-up.
 gc.set_threshold(10_000)
@@ -52,6 +53,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "config.middleware.private_pages",
+    "config.waking.wake_ahead",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "config.request_sizes.RefuseOversized",

@@ -8,10 +8,12 @@ Each kind of request then has a lane: threads that no other kind can fill.
 import copy
 import os
 import socket
+import time
 from collections.abc import Iterable
 from enum import StrEnum
 from typing import Any
 
+from django.conf import settings
 from django.urls import Resolver404, resolve
 from gunicorn.workers.base import Worker
 from waitress import wasyncore
@@ -25,7 +27,7 @@ from config import request_sizes
 from reports import builds
 
 # Longer than Caddy's two minutes, or it would send requests down connections that are closing.
-IDLE_SECONDS = 180
+SILENT_CONNECTION_SECONDS = 180
 
 
 class Lane(StrEnum):
@@ -134,13 +136,14 @@ class Server(TcpWSGIServer):
 
     def __init__(self, site: Any, listener: socket.socket) -> None:
         self.site = site
+        self.last_request_at: float | None = None
         super().__init__(
             self.respond,
             _sock=listener,
             sockinfo=(listener.family, listener.type, listener.proto, listener.getsockname()),
             bind_socket=False,
             dispatcher=Lanes(),
-            channel_timeout=IDLE_SECONDS,
+            channel_timeout=SILENT_CONNECTION_SECONDS,
             connection_limit=900,
             recv_bytes=256 * 1024,
             # The settings say which of a proxy's headers are believed.
@@ -149,12 +152,18 @@ class Server(TcpWSGIServer):
         )
 
     def respond(self, environ: dict[str, Any], start_response: Any) -> Iterable[bytes]:
+        self.last_request_at = time.monotonic()
         body = self.site(environ, start_response)
         # Django and waitress each leave this to the other.
         if environ["REQUEST_METHOD"] == "HEAD":
             body.close()
             return []
         return body
+
+    def has_fallen_idle(self) -> bool:
+        if self.last_request_at is None or self.active_channels:
+            return False
+        return time.monotonic() > self.last_request_at + settings.IDLE_SECONDS
 
     def attend_to_sockets(self) -> None:
         wasyncore.loop(timeout=0.25, use_poll=True, map=self._map, count=1)
@@ -169,7 +178,8 @@ class WebProcess(Worker):
     def run(self) -> None:
         (listener,) = self.sockets
         server = Server(self.wsgi, listener.sock)
-        while self.alive and os.getppid() == self.ppid:
+        # An idle process ends to give back what its requests took. gunicorn forks a fresh one.
+        while self.alive and os.getppid() == self.ppid and not server.has_fallen_idle():
             self.notify()
             server.attend_to_sockets()
         server.stop()

@@ -5,6 +5,7 @@ from functools import partial
 from celery import current_app
 from django.db import transaction
 
+from studies.jobs.calls import call_worker
 from studies.models import Job
 
 log = logging.getLogger("lacuna.jobs")
@@ -15,6 +16,7 @@ OUTSTANDING = (Job.State.WAITING, Job.State.RUNNING)
 
 
 def wake(queue: str, times: int = 1) -> None:
+    call_worker(queue)
     try:
         with current_app.connection_for_write(connect_timeout=1) as broker:
             broker.ensure_connection(max_retries=0)
@@ -39,6 +41,11 @@ def enqueue(*jobs: Job) -> None:
             earlier.filter(state=Job.State.DONE).delete()
     Job.objects.bulk_create(jobs)
     _wake_on_commit([job.queue for job in jobs])
+
+
+def queues_with_work() -> set[str]:
+    outstanding = Job.objects.filter(state__in=OUTSTANDING)
+    return set(outstanding.values_list("queue", flat=True).distinct())
 
 
 def cancel(group: str) -> None:

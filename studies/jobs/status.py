@@ -6,7 +6,7 @@ from typing import Any
 from django.db.models import Max, Min, Sum
 from django.utils import timezone
 
-from studies.jobs.pulse import live_workers
+from studies.jobs.pulse import live_workers, queues_of
 from studies.jobs.queueing import OUTSTANDING
 from studies.models import Job
 
@@ -54,7 +54,7 @@ def statuses(groups: Iterable[str]) -> dict[str, Status]:
         )
     ):
         parts[part["group"]].append(dict(part))
-    served = {queue for worker in live_workers() for queue in worker.queues}
+    served = queues_of(live_workers())
     return {group: _summarise(group, parts[group], served) for group in groups}
 
 

@@ -4,7 +4,7 @@ from django.views.decorators.http import require_POST
 
 from studies import access, accounts, resources
 from studies.forms import ResourceForm, posted, refusals_on
-from studies.jobs.pulse import live_workers
+from studies.jobs import pulse
 from studies.models import Resource, User
 
 
@@ -15,7 +15,12 @@ def site(request: HttpRequest) -> HttpResponse:
         with refusals_on(form):
             resources.add(**form.cleaned_data)
             return redirect("studies:site")
-    context = {"resources": resources.everything(), "form": form, "workers": live_workers()}
+    context = {
+        "resources": resources.everything(),
+        "form": form,
+        "workers": pulse.awake_workers(),
+        "sleeping_queues": pulse.sleeping_queues(),
+    }
     return render(request, "studies/site.html", context)
 
 

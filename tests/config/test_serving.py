@@ -8,7 +8,7 @@ import pytest
 import requests
 from django.urls import get_resolver
 
-from benchmarks.installation import Installation, wait_for
+from benchmarks.installation import Installation, wait_for, workers_of
 from studies import jobs
 from studies.models import Job
 from tests import servers
@@ -29,7 +29,6 @@ def all_ended(processes):
 
 def test_the_default_start_is_private_single_and_ends_whole_on_ctrl_c(installation):
     server = installation.serve()
-    children = psutil.Process(server.pid).children(recursive=True)
     assert installation.url.startswith("http://127.0.0.1:")
     assert (installation.home / "secret-key").stat().st_mode & 0o077 == 0
     page = requests.get(installation.owner_link)
@@ -44,6 +43,7 @@ def test_the_default_start_is_private_single_and_ends_whole_on_ctrl_c(installati
     installation.call(enqueue_unknown_job)
     wait_for(lambda: "unknown of probe raised an error" in installation.log.read_text())
 
+    children = psutil.Process(server.pid).children(recursive=True)
     server.send_signal(signal.SIGINT)
     assert server.wait(20) == 0
     assert all_ended(children)
@@ -51,6 +51,8 @@ def test_the_default_start_is_private_single_and_ends_whole_on_ctrl_c(installati
 
 def test_nothing_outlives_a_killed_parent(installation):
     server = installation.serve()
+    (installation.home / "general.call").touch()
+    wait_for(lambda: workers_of(server))
     children = psutil.Process(server.pid).children(recursive=True)
     server.kill()
     assert all_ended(children)
@@ -71,6 +73,7 @@ def test_a_busy_port_is_named(installation):
         ("BROKER_URL", "127.0.0.1:6379"),
         ("BROKER_URL", "redis://:s3cret@127.0.0.1:{closed}/0"),
         ("LACUNA_URL", "http://lacuna.test"),
+        ("LACUNA_IDLE_SECONDS", "5m"),
     ],
 )
 def test_a_wrong_setting_stops_the_start_and_names_itself(tmp_path, name, value):

@@ -2,7 +2,7 @@ from typing import Any
 
 from django.core.management import BaseCommand
 
-from config import processes
+from config import listening
 from studies import accounts
 from studies.models import User
 
@@ -11,7 +11,7 @@ class Command(BaseCommand):
     help = "Prints a one-time link that creates the site's owner, or sets their new password."
 
     def handle(self, **options: Any) -> None:
-        address = processes.site_address()
+        address = listening.site_address()
         if owner := User.objects.filter(is_owner=True).first():
             path = accounts.reset_password(owner, issued_by=None)[1]
             self.stdout.write(f"Set a new password for {owner} at {address}{path}")

@@ -4,7 +4,8 @@ from typing import Any
 from django.conf import settings
 from django.core.management import BaseCommand
 
-from config import processes, startup
+from config import listening, startup
+from config.supervisor import Supervisor
 from studies import accounts
 from studies.models import Study, User
 from workflows import starter
@@ -15,7 +16,7 @@ class Command(BaseCommand):
     requires_system_checks = ()
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("--port", type=int, default=processes.DEFAULT_PORT)
+        parser.add_argument("--port", type=int, default=listening.DEFAULT_PORT)
         parser.add_argument(
             "--no-starter", action="store_true", help="Leave out the starter study."
         )
@@ -25,17 +26,17 @@ class Command(BaseCommand):
             f"Lacuna is already running on {settings.HOME}. Use that one, stop it, or set "
             "LACUNA_HOME to another folder."
         )
-        with startup.lock_home(if_running), processes.listen("127.0.0.1", port) as listener:
+        with startup.lock_home(if_running), listening.listen("127.0.0.1", port) as listener:
             startup.check_database()
             startup.check_broker()
             startup.migrate()
             if not (no_starter or User.objects.exists() or Study.objects.exists()):
                 starter.create()
-            processes.remember_port(listener)
-            address = processes.site_address()
+            listening.remember_port(listener)
+            address = listening.site_address()
             print(
                 f"Lacuna is at {address}/ (data in {settings.HOME}). Ctrl-C stops it.", flush=True
             )
             if not User.objects.exists():
                 print(f"Create the site's owner at {address}{accounts.owner_link()}", flush=True)
-            processes.supervise(listener)
+            Supervisor(listener).run()

@@ -8,9 +8,10 @@ from django.db import connections
 from django.urls import get_resolver
 from gunicorn.app.base import BaseApplication
 
-from config import api_reference, processes, startup
+from config import api_reference, listening, startup
 from config.celery import app
 from reports import builds
+from studies.child_processes import end_with_parent
 
 
 class Server(BaseApplication):
@@ -41,19 +42,19 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--host", default="127.0.0.1")
-        parser.add_argument("--port", type=int, default=processes.DEFAULT_PORT)
+        parser.add_argument("--port", type=int, default=listening.DEFAULT_PORT)
         parser.add_argument("--processes", type=int, default=2)
         parser.add_argument("--fd", type=int, help=SUPPRESS)
         parser.add_argument("--attached", action="store_true", help=SUPPRESS)
 
     def handle(self, *, host: str, port: int, fd: int | None, **options: Any) -> None:
         if options["attached"]:
-            processes.end_with_parent(signal.SIGTERM)
+            end_with_parent(signal.SIGTERM)
         else:
             startup.check_ready()
         if not fd:
-            listener = processes.listen(host, port)
-            processes.remember_port(listener)
+            listener = listening.listen(host, port)
+            listening.remember_port(listener)
             fd = listener.detach()
         Server(
             bind=f"fd://{fd}",

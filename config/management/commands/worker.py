@@ -8,9 +8,10 @@ from celery.exceptions import SecurityWarning
 from celery.signals import setup_logging
 from django.core.management import BaseCommand
 
-from config import processes, startup
+from config import startup
 from config.celery import app
 from studies import tasks
+from studies.child_processes import end_with_parent
 from studies.jobs import Queue, pulse
 
 
@@ -29,7 +30,7 @@ class Command(BaseCommand):
     def handle(self, *, queue: str | None, attached: bool, **options: Any) -> None:
         if attached:
             # Every job is safe to kill, and Ctrl-C should not wait for a download.
-            processes.end_with_parent(signal.SIGKILL)
+            end_with_parent(signal.SIGKILL)
             # The web server shares this machine, and people are waiting for it.
             os.nice(5)
             # In a container, Celery's advice about root would bury the owner's link.
@@ -38,7 +39,8 @@ class Command(BaseCommand):
             startup.check_ready()
         queues = [queue] if queue else [queue.value for queue in Queue]
         tasks.served_queues[:] = queues
-        pulse.start(queues)
+        # The supervisor counts the hours for its workers, which may be asleep.
+        pulse.start(queues, None if attached else pulse.HourlyClock())
         setup_logging.connect(lambda **_: None, weak=False)
         app.Worker(
             pool_cls="solo",
