@@ -11,6 +11,7 @@ from django.utils.text import slugify
 from rest_framework.serializers import Serializer
 
 from annotation.resolution import Source
+from predictions.models import Run
 from reports import builds, files
 from reports.models import Build
 from reports.selection import Selection, reportable_runs, select
@@ -24,15 +25,18 @@ from studies.models import Study
 class ReportRequest:
     study: Study
     asked: dict[str, Any]
+    # All that the study has to report on, of which the selection has some.
+    runs: list[Run]
     selection: Selection
     build: Build
 
     @classmethod
     def of(cls, study: Study, asked: dict[str, Any], product: str) -> "ReportRequest":
-        selection = select(reportable_runs(study), asked)
+        runs = reportable_runs(study)
+        selection = select(runs, asked)
         snapshot = asked.get("snapshot")
         build = builds.obtain(study, selection.as_json(), product, snapshot, builds.make_report)
-        return cls(study, asked, selection, build)
+        return cls(study, asked, runs, selection, build)
 
     @classmethod
     def of_file(cls, study: Study, asked: dict[str, Any], name: str) -> "ReportRequest":
@@ -44,7 +48,7 @@ class ReportRequest:
     def is_current(self) -> bool:
         return self.build.data_version >= self.study.data_version
 
-    @property
+    @cached_property
     def query(self) -> str:
         """Asks for the same selection, of the study as it then is."""
         return urlencode(self.selection.as_query())

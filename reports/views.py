@@ -59,14 +59,15 @@ def _show(
     document, selection = requested.document, requested.selection
     tabs = [*document["tabs"], DOWNLOADS]
     tab = next((each for each in tabs if each["name"] == request.GET.get("section")), tabs[0])
-    runs = reportable_runs(requested.study)
     context: dict[str, Any] = {
         "requested": requested,
         "coming": coming,
         "document": document,
         "tabs": tabs,
         "unfinished": _unfinished(selection, requested.study),
-        "filters": filter_form.fields(runs, selection.runs, selection.as_query(), document),
+        "filters": filter_form.fields(
+            requested.runs, selection.runs, selection.as_query(), document
+        ),
     }
     if tab is tabs[0]:
         context |= {"section": document["sections"][0], "figures_build": requested.build}
@@ -119,12 +120,12 @@ def _choose_again(
 @study_page(Role.RESEARCHER)
 def report(request: HttpRequest, member: Membership) -> HttpResponseBase:
     asked = checked(SelectionSerializer, request.GET)
-    if not (runs := reportable_runs(member.study)):
-        return render(request, "reports/empty.html")
     try:
         requested = ReportRequest.of(member.study, asked, files.PAGES)
     except Refusal as refusal:
-        return _choose_again(request, runs, asked, refusal)
+        if runs := reportable_runs(member.study):
+            return _choose_again(request, runs, asked, refusal)
+        return render(request, "reports/empty.html")
     if not requested.build.is_ready:
         return _waiting(request, requested)
     return _show(request, requested, None)
