@@ -70,7 +70,7 @@ SIMILARITY = [
         also=["semantics:test", "semantics:sitting"],
     ),
 ]
-# Its tabs depend on the study's data, so the report lists them itself.
+# Its tabs depend on the study's data, so the report fills the second row itself.
 REPORT = [Page("Report", "reports:report", [Role.RESEARCHER])]
 SETTINGS = [
     Page("General", "workflows:settings", MANAGES_STUDY),

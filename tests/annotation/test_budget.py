@@ -110,7 +110,7 @@ def test_counts_are_of_targets_and_the_same_everywhere(study, admin, annotator, 
     assert (block["progress"]["done"], block["progress"]["left"]) == (6, 4)
     assert all(card["is_revisit"] for card in block["cards"])
     assert client_of(admin).get(f"{api}annotators/").json()["results"][0]["saved"] == 6
-    assert "2 of 6</b> targets are graded, and you have graded 6" in text(annotator, "")
+    assert "<b>2 of 6</b>. By you: <b>6</b>" in text(annotator, "")
     assert "2 <small>of 6 targets graded" in text(admin, "team/")
     assert "You have graded 6 targets" in text(annotator, "my-work/")
     assert "2 of 6 targets are graded" in text(annotator, "my-work/")
