@@ -156,7 +156,10 @@ def _grading(member: Membership, state: StudyState) -> Step | None:
 
 
 def _has_other_annotators(member: Membership) -> bool:
-    return team.given_work(member.study_id).exclude(pk=member.pk).exclude(user=None).exists()
+    """An admin counts once they have begun: whoever creates a study has every role."""
+    invited_to_grade = team.given_work(member.study_id).filter(is_admin=False).exclude(user=None)
+    have_begun = team.waited_for(member.study_id).exclude(pk=member.pk)
+    return invited_to_grade.exists() or have_begun.exists()
 
 
 def _has_targets_left(member: Membership) -> bool:

@@ -49,6 +49,7 @@ def test_an_admin_is_led_through_the_papers_study(study, admin, researcher, clie
     assert next_step(client, study) == "See the run"
     assert "Try it again, or choose another" in client.get(f"/studies/{study.pk}/runs/").text
     run(SentenceSet.objects.get())
+    factories.member(study, "admin", "annotator")
     assert next_step(client, study) == "Invite annotators"
     assert next_step(reader, study) == "Read the report"
     accounts.invite(admin, ["annotator"])

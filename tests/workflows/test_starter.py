@@ -2,7 +2,7 @@ import pytest
 
 from annotation.models import Judgement
 from corpora.imports import commit
-from predictions import availability
+from predictions import availability, runs
 from predictions.engine import files
 from predictions.models import Run
 from studies import accounts, jobs
@@ -49,9 +49,9 @@ def opened(db, hub, monkeypatch, tmp_path):
 
 
 def models_run():
-    runs = Run.objects.order_by("pk")
-    assert all(run.is_complete() for run in runs)
-    return [run.model for run in runs]
+    made = Run.objects.order_by("pk")
+    assert all(run.is_complete() for run in made)
+    return [run.model for run in made]
 
 
 def test_the_owner_finds_the_papers_pairs_with_credit_two_models_and_no_judgements(db):
@@ -87,8 +87,14 @@ def test_without_umberto_there_is_a_working_run_and_it_can_follow_later(opened, 
     form = client.get(f"/studies/{own_study.pk}/runs/").text
     assert f'value="{XLM_R}" selected' in form and "So XLM-R is chosen here" in form
 
+    pairs = Run.objects.get().sentence_set
+    client.force_login(pairs.study.members.get().user)
+    # One that is started by hand fails, and is not named as if it had made predictions.
+    runs.start_run(pairs, UMBERTO)
+    jobs.drain()
+    assert "The predictions here are by XLM-R," in client.get(overview).text
+
     hub.add(UMBERTO)
-    client.force_login(Run.objects.get().sentence_set.study.members.get().user)
     for _ in range(2):
         client.post(f"{overview}retry-starter/")
         jobs.drain()
@@ -113,3 +119,8 @@ def test_with_no_network_one_button_sets_it_all_going_again(opened, hub, monkeyp
     jobs.drain()
     assert models_run() == [XLM_R]
     assert "Start grading" in client.get(overview).text
+
+    hub.add(UMBERTO)
+    client.post(f"{overview}retry-starter/")
+    jobs.drain()
+    assert models_run() == [XLM_R, UMBERTO]

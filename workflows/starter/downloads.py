@@ -44,7 +44,11 @@ def download_and_run(attempt: jobs.Attempt, set_id: int, model_name: str) -> Non
     files.locate(model_name, tell=lambda step: attempt.progress(note=step))
     with attempt.finishing():
         pairs = SentenceSet.objects.filter(pk=set_id, archived_at=None).first()
-        if pairs and not pairs.runs.filter(model=model_name).exists():
+        if pairs is None:
+            return
+        if started_by_hand := pairs.runs.filter(model=model_name).first():
+            _retry_if_failed(started_by_hand.work)
+        else:
             runs.start_run(pairs, model_name)
 
 
@@ -67,6 +71,12 @@ def unfinished(study: Study) -> list[Download]:
 def try_again(study: Study) -> None:
     """Also the import of the sentences, which fails if the tagger cannot be downloaded."""
     for sentence_set in study.sets.filter(is_ready=False):
-        jobs.retry(sentence_set.work)
+        _retry_if_failed(sentence_set.work)
     for download in unfinished(study):
-        jobs.retry(download.status.group)
+        _retry_if_failed(download.status.group)
+
+
+def _retry_if_failed(group: str) -> None:
+    """What someone has cancelled stays cancelled."""
+    if jobs.status(group).state == Job.State.FAILED:
+        jobs.retry(group)

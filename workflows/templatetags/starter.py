@@ -16,8 +16,9 @@ def starter_models(context: template.Context) -> dict[str, Any]:
     unfinished = downloads.unfinished(study)
     if not unfinished:
         return {}
+    loaded = runs_of(study).exclude(revision="")
     return {
         "request": request,
         "downloads": unfinished,
-        "models_in_use": sorted(set(runs_of(study).values_list("model_label", flat=True))),
+        "models_in_use": sorted(set(loaded.values_list("model_label", flat=True))),
     }
