@@ -1,7 +1,9 @@
 """Previews and imports sentence files, loads a frequency list and times pages, over HTTP."""
 
+import hashlib
 import io
 import itertools
+import os
 import random
 import re
 import sqlite3
@@ -10,7 +12,7 @@ import tempfile
 import time
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterator
-from contextlib import closing
+from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -22,7 +24,9 @@ from django.conf import settings
 from benchmarks.annotators import sign_in
 from benchmarks.installation import Installation
 from corpora.files import sentences, writing
+from corpora.models import Analysis, Target
 from studies import members
+from studies.errors import Refusal
 from studies.models import Role, User
 from studies.tokens import issue_api_token
 
@@ -32,6 +36,9 @@ LONG_WORD = re.compile(r"\w{5,}")
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--pairs", type=int, nargs="+", default=[1_000, 10_000, 100_000])
+    parser.add_argument(
+        "--compare", type=int, default=10_000, help="Pairs to import on one core and on two, or 0."
+    )
     parser.add_argument("--list-rows", type=int, default=1_700_000)
     parser.add_argument("--sentences", type=Path, default=PAPER, help="Italian ones to vary.")
 
@@ -51,7 +58,47 @@ def measure(options: Namespace) -> dict[str, Any]:
             if size == options.pairs[0] and options.list_rows:
                 loaded = admin.load_list(list_file(options.list_rows))
                 figures[f"list of {options.list_rows} rows, on {size} pairs"] = loaded
+    if options.compare:
+        figures[f"{options.compare} pairs, by cores"] = compare_cores(options)
     return figures
+
+
+def compare_cores(options: Namespace) -> dict[str, Any]:
+    data = pairs_file(options.sentences, options.compare)
+    seconds_taken, digests = [], []
+    for cores in (1, 2):
+        with tempfile.TemporaryDirectory() as home, Installation(Path(home)) as installation:
+            with confined_to(cores):
+                installation.serve()
+            Admin(installation).import_pairs(pairs_file(options.sentences, 10))
+            seconds_taken.append(Admin(installation).import_pairs(data)["ready_s"])
+            digests.append(installation.call(digest_of_stored_words))
+    on_one, on_two = seconds_taken
+    return {
+        "one_core_s": on_one,
+        "two_cores_s": on_two,
+        "times_as_fast": round(on_one / on_two, 2),
+        "same_results": digests[0] == digests[1],
+    }
+
+
+@contextmanager
+def confined_to(cores: int) -> Iterator[None]:
+    """A process that is started meanwhile stays confined, and so do its children."""
+    allowed = os.sched_getaffinity(0)
+    if len(allowed) < cores:
+        raise Refusal("The comparison needs two cores. Pass --compare 0.")
+    os.sched_setaffinity(0, sorted(allowed)[:cores])
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, allowed)
+
+
+def digest_of_stored_words() -> str:
+    analyses = Analysis.objects.order_by("pk").values_list()
+    targets = Target.objects.order_by("pk").values_list()
+    return hashlib.sha256(repr([*analyses, *targets]).encode()).hexdigest()
 
 
 def pairs_file(source: Path, size: int) -> bytes:

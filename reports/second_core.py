@@ -4,21 +4,20 @@ Each function returns at once. Call `result()` on a future to wait, and to learn
 """
 
 import gc
-import multiprocessing
 import pickle
-from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
-from multiprocessing import forkserver
+from functools import cache
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 from reports.analysis import mixed_models
 from reports.analysis.report import Report
 from reports.presentation import figure_files
+from studies.second_process import SecondProcess
 
 # What a drawing process needs. matplotlib would load the others only when it saves a figure.
 PRELOADED = [
-    __name__,
     "matplotlib.backends.backend_agg",
     "matplotlib.backends.backend_pdf",
     "matplotlib.backends.backend_svg",
@@ -26,45 +25,42 @@ PRELOADED = [
 ]
 
 
-def start_fork_server() -> None:
-    """A worker has threads and perhaps torch, so it cannot safely fork itself.
+def drawing_process() -> SecondProcess:
+    """It lasts as long as the worker, so that it loads our libraries once."""
+    if _started_process().exit_status is not None:
+        _started_process().stop()
+        _started_process.cache_clear()
+    return _started_process()
 
-    The fork server has neither. It loads our libraries once, and ends with the worker.
-    """
-    forkserver.set_forkserver_preload(PRELOADED)
-    forkserver.ensure_running()
+
+@cache
+def _started_process() -> SecondProcess:
+    process = SecondProcess()
+    process.submit(_load_libraries)
+    return process
 
 
 def fit_models(report: Report) -> Future[Any]:
     """A thread will do, since gpboost lets go of Python's lock while it fits."""
-    return _in_a_thread(report.once, mixed_models.answers)
-
-
-def draw(pickled_report: bytes, paths_by_figure: dict[str, list[Path]]) -> Future[Any]:
-    """matplotlib holds that lock, so it needs a process."""
-    return _in_a_thread(_in_a_process, pickled_report, paths_by_figure)
-
-
-def _in_a_thread(function: Callable[..., Any], *arguments: Any) -> Future[Any]:
     executor = ThreadPoolExecutor(max_workers=1)
-    future = executor.submit(function, *arguments)
+    future = executor.submit(report.once, mixed_models.answers)
     executor.shutdown(wait=False)
     return future
 
 
-def _in_a_process(*arguments: Any) -> None:
-    start_fork_server()
-    context = multiprocessing.get_context("forkserver")
-    process = context.Process(target=_save_figures, args=arguments, daemon=True)
-    process.start()
-    process.join()
-    if process.exitcode:
-        raise RuntimeError(f"Drawing the figures ended with the status {process.exitcode}.")
+def draw(pickled_report: bytes, paths_by_figure: dict[str, list[Path]]) -> Future[Any]:
+    """matplotlib holds that lock, so it needs a process."""
+    return drawing_process().submit(_save_figures, pickled_report, paths_by_figure)
+
+
+def _load_libraries() -> None:
+    for name in PRELOADED:
+        import_module(name)
+    # Or each garbage collection would walk through them.
+    gc.freeze()
 
 
 def _save_figures(pickled_report: bytes, paths_by_figure: dict[str, list[Path]]) -> None:
-    # Or each garbage collection would walk through the libraries, and so copy their memory.
-    gc.freeze()
     report = pickle.loads(pickled_report)
     for name, paths in paths_by_figure.items():
         figure_files.save(report, name, paths)

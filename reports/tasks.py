@@ -18,6 +18,6 @@ def warm_up(**_: Any) -> None:
         import_module("reports.exports")
         import_module("reports.statistics.mixed.fitting")
         import_module("xlsxwriter")
-        import_module("reports.second_core").start_fork_server()
+        import_module("reports.second_core").drawing_process()
         # Or the garbage collector would walk through those libraries many times in each report.
         gc.freeze()

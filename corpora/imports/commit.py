@@ -22,7 +22,8 @@ from corpora.imports.reading import lasting
 from corpora.masking import Masking
 from corpora.models import ImportReceipt, Item, PendingItem, Sentence, SentenceSet, Target, Upload
 from corpora.models.uploads import Preview
-from corpora.nlp import pipelines, tagging
+from corpora.nlp import sharing, tagging
+from corpora.sentence_drafts import SentenceDraft
 from corpora.text import has_letters, tidy
 from studies import jobs, provenance, resources
 from studies.errors import Conflict, Refusal
@@ -141,14 +142,13 @@ def _importing(upload_id: int) -> tuple[Upload, SentenceSet]:
 def store_part(attempt: jobs.Attempt, upload_id: int, start: int) -> None:
     with attempt.writing():
         upload, into = _importing(upload_id)
-    part = upload.items.filter(number__gte=start, number__lt=start + PART)
-    pending = list(part.exclude(change=Change.SAME).order_by("number"))
+    pending = _part(upload, start)
     drafts = [Draft.load(row.draft) for row in pending]
     known = list(into.items.filter(code__in=[row.code for row in pending]))
     before = {draft.code: draft for draft in loading.load(known)}
     retired = loading.load_retired(known)
     recalled = {draft.code: merging.recall(draft, retired) for draft in drafts}
-    tagger = _tag(upload.study, drafts)
+    tagger = _tag(upload.study, drafts, _outlook(upload, start))
     report = upload.report
     terms = merging.Terms(report.design, Mentions(**report.mentions), report.only_marks)
     new_items, new_drafts, revised = [], [], []
@@ -184,16 +184,32 @@ def store_part(attempt: jobs.Attempt, upload_id: int, start: int) -> None:
             )
 
 
-def _tag(study: Study, drafts: list[Draft]) -> str:
-    """Gives words to each sentence that has none, and names the tagger if one was needed."""
+def _part(upload: Upload, start: int) -> list[PendingItem]:
+    part = upload.items.filter(number__gte=start, number__lt=start + PART)
+    return list(part.exclude(change=Change.SAME).order_by("number"))
+
+
+def _outlook(upload: Upload, start: int) -> sharing.Outlook:
+    later_starts = range(start + PART, upload.report.to_store, PART)
+    next_part = _part(upload, later_starts[0]) if later_starts else []
+    bare = _without_words(Draft.load(row.draft) for row in next_part)
+    return sharing.Outlook([sentence.text for sentence in bare], len(later_starts))
+
+
+def _without_words(drafts: Iterable[Draft]) -> list[SentenceDraft]:
     sentences = (sentence for draft in drafts for sentence in draft.sentences.values())
-    bare = [s for s in sentences if not s.words and has_letters(s.text)]
+    return [each for each in sentences if not each.words and has_letters(each.text)]
+
+
+def _tag(study: Study, drafts: list[Draft], outlook: sharing.Outlook = sharing.NOTHING_LEFT) -> str:
+    """Gives words to each sentence that has none, and names the tagger if one was needed."""
+    bare = _without_words(drafts)
     if not bare:
         return ""
     if not study.pipeline:
         return tagging.divide(bare, study.language)
     name = resources.choose(resources.PIPELINE, study.language, study.pipeline).name
-    return tagging.tag(bare, pipelines.load(name, settings.DOWNLOADS))
+    return sharing.tagger.tag(bare, name, settings.DOWNLOADS, outlook)
 
 
 @jobs.handler("corpora.publish")

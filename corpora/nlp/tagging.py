@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from spacy.language import Language
     from spacy.tokens import Token
 
-
+SENTENCES_A_BATCH = 64
 # spaCy keeps these inside a token: dell'“amore, disse:«Vieni.
 QUOTE_AFTER_ELISION = re.compile(r"""(?<=\w')[«“„‹"'(\[]+(?=\w)""")
 QUOTE_WITH_NO_SPACE = re.compile(r"""(?<=[\w:,;.])[«“„‹"](?=[^\W\d])""")
@@ -50,6 +50,10 @@ def tag(sentences: Sequence[SentenceDraft], nlp: "Language") -> str:
     analysed = analyse(nlp, [sentence.text for sentence in sentences])
     for sentence, words in zip(sentences, analysed, strict=True):
         sentence.words = words
+    return describe(nlp)
+
+
+def describe(nlp: "Language") -> str:
     tagger = f"spaCy {pipelines.describe(nlp)}"
     return f"{tagger} with simplemma" if languages.profile(str(nlp.lang)).lemmatiser else tagger
 
@@ -74,7 +78,8 @@ def divide(sentences: Sequence[SentenceDraft], language: str) -> str:
 
 def analyse(nlp: "Language", texts: Sequence[str]) -> Iterator[list[Word]]:
     legible = (Legible(text, str(nlp.lang)) for text in texts)
-    docs = nlp.pipe(((each.text, each) for each in legible), as_tuples=True, batch_size=64)
+    with_origins = ((each.text, each) for each in legible)
+    docs = nlp.pipe(with_origins, as_tuples=True, batch_size=SENTENCES_A_BATCH)
     for text, (doc, read) in zip(texts, docs, strict=True):
         yield whole_words(text, (read.in_original(analyse_token(token)) for token in doc))
 

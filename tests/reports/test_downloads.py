@@ -129,7 +129,7 @@ def test_a_second_process_draws_the_same_figures_and_its_failure_is_ours(db, tmp
     assert len(drawn_there) == 3
     assert all(path.read_bytes() == content for path, content in drawn_there.items())
 
-    with pytest.raises(RuntimeError, match="Drawing the figures"):
+    with pytest.raises(RuntimeError, match="status 1, in _save_figures"):
         second_core.draw(pickle.dumps(found), {"bands": [tmp_path / "gone/bands.svg"]}).result()
 
 
