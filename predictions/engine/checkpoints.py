@@ -15,6 +15,7 @@ from transformers.models.auto.modeling_auto import (
 )
 
 from predictions.engine import hardware
+from predictions.engine.lean_import import no_random_outlines
 from predictions.engine.values import ModelKind
 from studies.errors import Refusal
 
@@ -71,7 +72,7 @@ def _numbers_held(folder: Path, contents: bytes) -> int:
     """`contents` is there so that a changed configuration is counted afresh."""
     config = _config(folder)
     # On this device, weights have shapes and no contents.
-    with torch.device("meta"):
+    with torch.device("meta"), no_random_outlines():
         outline = _builder(config).from_config(config, trust_remote_code=False)
     if kind_of(config) == ModelKind.MASKED:
         return outline.num_parameters()
@@ -81,7 +82,7 @@ def _numbers_held(folder: Path, contents: bytes) -> int:
 
 def open_weights(name: str, folder: Path) -> Any:
     """The transformers library's own model, which this package calls the stock one."""
-    with refusing(name):
+    with refusing(name), no_random_outlines():
         stock, loading = _builder(_config(folder)).from_pretrained(
             folder,
             dtype=torch.float32,

@@ -1,1 +1,6 @@
 """Where candidates come from. `interface` says what a source offers, and `loading` gives one."""
+
+from predictions.engine.lean_import import import_transformers
+
+# Here, so that it comes before every source's own imports.
+import_transformers()
