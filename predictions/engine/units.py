@@ -1,5 +1,7 @@
 """Where words and punctuation marks begin and end."""
 
+from functools import lru_cache
+
 import regex
 
 from corpora.text import UNSPACED
@@ -12,6 +14,7 @@ SPACED_LETTER = regex.compile(f"(?!{UNSPACED}){LETTER}")
 OTHER_UNIT = regex.compile(rf"{LETTER}+|(\S)\1*")
 
 
+@lru_cache(maxsize=4096)
 def is_spaced_letter(character: str) -> bool:
     """True in scripts where a word goes on until a space or a punctuation mark ends it."""
     return bool(SPACED_LETTER.match(character))

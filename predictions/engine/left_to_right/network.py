@@ -1,5 +1,6 @@
 """What is asked of a left-to-right model's network, and a way to ask it of any architecture."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
@@ -15,6 +16,7 @@ from predictions.engine.vocabulary import Pieces
 
 ROWS_A_BATCH = 256
 TOKENS_A_STOCK_PASS = 512
+LOG2_OF_E = math.log2(math.e)
 
 
 class Query(NamedTuple):
@@ -66,7 +68,8 @@ def _score(batch: Batch, pieces: Tensor, word_ends: Tensor) -> tuple[Tensor, Ten
         own_logits = torch.where(pieces >= first, logits[batch.rows, columns], own_logits)
         # A row may be all minus infinity in one slab, where a model rules pieces out.
         peak = logits.amax(1, keepdim=True).nan_to_num()
-        weights = logits.sub_(peak).exp_()
+        # torch raises 2 to a power four times as fast as e.
+        weights = logits.sub_(peak).mul_(LOG2_OF_E).exp2_()
         peaks.append(peak[:, 0])
         totals.append(weights.sum(1))
         end_totals.append(weights.mul_(word_ends[first:last]).sum(1))
