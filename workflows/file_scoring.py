@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from corpora.drafts import Draft
 from corpora.files.sentences import FileReading
-from corpora.nlp import splitting
 from corpora.sentence_drafts import SentenceDraft
 from lacuna.progress import Progress
 from predictions.engine.values import ModelKind, Unit
@@ -16,10 +15,9 @@ from predictions.surprisal.scores import Score, SuppliedWord, gap_key, places_in
 from predictions.surprisal.scoring import Stimulus
 from predictions.surprisal.tables import Scored
 from studies import languages
+from workflows.word_finding import WordSpans
 
 if TYPE_CHECKING:
-    from spacy.language import Language
-
     from predictions.sources.interface import LanguageModel
 
 # A few seconds' work for a small model. A masked one reads a sentence once for each of its words.
@@ -42,44 +40,45 @@ class Entry(NamedTuple):
         return self.item.sentences[self.variant]
 
 
+def entries_of(reading: FileReading, *, as_running_text: bool) -> list[Entry]:
+    """In the order in which they are scored and written.
+
+    As running text, each variant is one text, and comes whole before the next.
+    """
+    variants = reading.change.design.variants
+    entries = [
+        Entry(place, item, variant)
+        for place, item in enumerate(reading.drafts)
+        for variant in variants
+        if variant in item.sentences
+    ]
+    if as_running_text:
+        entries.sort(key=lambda entry: variants.index(entry.variant))
+    return entries
+
+
 class FileScoring:
     def __init__(
-        self,
-        model: "LanguageModel",
-        reading: FileReading,
-        language: str,
-        progress: Progress,
-        *,
-        plain: bool,
+        self, model: "LanguageModel", entries: list[Entry], progress: Progress, *, plain: bool
     ) -> None:
-        self.model, self.language, self.progress, self.plain = model, language, progress, plain
-        self.reading = reading
-        self.entries = [
-            Entry(place, item, variant)
-            for place, item in enumerate(reading.drafts)
-            for variant in reading.change.design.variants
-            if variant in item.sentences
-        ]
+        self.model, self.entries, self.progress, self.plain = model, entries, progress, plain
         self.running_text: RunningText | None = None
         # Counts of sentences, for `notes`.
         self.unspellable = self.windowed = 0
 
-    def read_as_running_text(self, first_items: int | None) -> None:
-        """Each variant is then one text, and is scored and written whole before the next."""
-        design = self.reading.change.design
-        items = [ItemTexts.of(item.texts(), design) for item in self.reading.drafts[:first_items]]
-        self.running_text = RunningText(items, languages.profile(self.language).sentence_gap)
-        self.entries.sort(key=lambda entry: design.variants.index(entry.variant))
+    def read_as_running_text(
+        self, reading: FileReading, language: str, first_items: int | None
+    ) -> None:
+        design = reading.change.design
+        items = [ItemTexts.of(item.texts(), design) for item in reading.drafts[:first_items]]
+        self.running_text = RunningText(items, languages.profile(language).sentence_gap)
 
-    def sentences(self, nlp: "Language | None") -> Iterator[Scored]:
-        """Every word of every sentence, scored as it is asked for."""
+    def sentences(self, words: Iterator[WordSpans]) -> Iterator[Scored]:
+        """Every word of every sentence, scored as it is asked for. `words` are each entry's."""
         done = 0
         for batch in self._batches(self.entries):
+            stimuli = [replace(self._stimulus(entry), words=next(words)) for entry in batch]
             self.progress.show("Scoring sentences", done, len(self.entries))
-            # Their words go when the batch does.
-            copies = [replace(entry.sentence) for entry in batch]
-            splitting.split(copies, self.language, nlp)
-            stimuli = list(map(self._stimulus, batch, copies))
             scores = scoring.score(self.model, stimuli, plain=self.plain)
             for entry, score in zip(batch, scores, strict=True):
                 self.unspellable += score.total is None
@@ -118,7 +117,7 @@ class FileScoring:
         for done in range(0, len(order), size):
             self.progress.show("Scoring words", done, len(order))
             batch = order[done : done + size]
-            stimuli = [self._stimulus(entries[index], entries[index].sentence) for index in batch]
+            stimuli = [self._stimulus(entries[index]) for index in batch]
             words = scoring.score_gaps(self.model, stimuli, plain=self.plain)
             found.update({index: word for index, word in zip(batch, words, strict=True) if word})
         return found
@@ -135,7 +134,8 @@ class FileScoring:
         if batch:
             yield batch
 
-    def _stimulus(self, entry: Entry, sentence: SentenceDraft) -> Stimulus:
+    def _stimulus(self, entry: Entry) -> Stimulus:
+        sentence = entry.sentence
         if not self.running_text:
             return Stimulus.of(sentence)
         passage = self.running_text.passage(self.model, entry.place, entry.variant, sentence.text)

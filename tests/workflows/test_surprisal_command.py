@@ -39,6 +39,11 @@ def score(models, tmp_path):
     return rows_for
 
 
+def imported_by(process):
+    """For one that ran with PYTHONPROFILEIMPORTTIME."""
+    return {line.split("|")[-1].strip() for line in process.stderr.splitlines()}
+
+
 def bits(rows):
     return [float(row["surprisal"]) for row in rows]
 
@@ -204,7 +209,29 @@ def test_its_help_starts_no_site_and_has_only_its_own_options(installation):
     shown = installation.command("surprisal", "--help")
     assert "--plain" in shown.stdout
     assert "--settings" not in shown.stdout
-    imported = {line.split("|")[-1].strip() for line in shown.stderr.splitlines()}
+    imported = imported_by(shown)
     assert "corpora.files.sentences" in imported
     assert not imported & {"django", "torch", "spacy", "pandas"}
     assert list(installation.home.iterdir()) == []
+
+
+def test_a_fresh_process_gives_the_same_table_and_imports_nothing_for_training(
+    score, models, installation, tmp_path
+):
+    """Only there are words found by a second process."""
+    content = "text\nIl gatto [beve l'acqua] qui.\nMaria non legge un po' di libri.\n"
+    options = ["--brackets", "also", "--context", "set"]
+    expected = score(content, *options)
+    installation.environment["PYTHONPROFILEIMPORTTIME"] = "1"
+    out = tmp_path / "fresh.csv"
+    files = [tmp_path / "items.csv", "--model", models["left_to_right"], "--out", out]
+    finished = installation.command("surprisal", *files, *options)
+    assert finished.returncode == 0, finished.stderr[-2000:]
+    rows = list(csv.DictReader(out.read_text().splitlines()))
+    assert [(row["word"], row["region"]) for row in rows] == [
+        (row["word"], row["region"]) for row in expected
+    ]
+    assert bits(rows) == pytest.approx(bits(expected), abs=1e-4)
+    imported = imported_by(finished)
+    assert "transformers.modeling_layers" in imported
+    assert not imported & {"torch._dynamo", "torch.distributed.tensor", "scipy.optimize", "sympy"}

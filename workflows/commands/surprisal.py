@@ -2,22 +2,19 @@
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from corpora import command_options
+from corpora.command_options import GivenFile
 from corpora.files.layouts import BLANKS, CONTEXTS
 from corpora.files.layouts.gaps import TARGET
 from corpora.files.sentences import FileReading
-from corpora.nlp import pipelines, splitting
 from lacuna.progress import Progress
 from predictions.surprisal import tables
 from predictions.surprisal.tables import Level, OwnColumns
 from studies.errors import Refusal
 from workflows.commands import output
-from workflows.file_scoring import FileScoring
-
-if TYPE_CHECKING:
-    from spacy.language import Language
+from workflows.file_scoring import Entry, FileScoring, entries_of
+from workflows.word_finding import finding_words
 
 LEVELS = {
     "word": Level.WORDS,
@@ -50,22 +47,33 @@ def run(given: Namespace, progress: Progress) -> str:
     file = command_options.read(given, progress)
     reading, language, level = file.reading, file.options.language, LEVELS[given.by]
     _check_level(level, reading)
+    entries = entries_of(reading, as_running_text=given.context != "sentence")
+    own_columns = _own_columns(reading)
 
+    if level == Level.SUPPLIED or (level == Level.WORDS and _names_its_words(reading)):
+        scoring = _load_scoring(given, file, entries, progress)
+        output.write(given.out, *tables.table(level, scoring.supplied_words(), own_columns))
+    else:
+        sentences = [entry.sentence for entry in entries]
+        with finding_words(sentences, language, given.pipeline, progress) as words:
+            scoring = _load_scoring(given, file, entries, progress)
+            output.write(given.out, *tables.table(level, scoring.sentences(words), own_columns))
+    for note in scoring.notes():
+        progress.say(note)
+    return f"Wrote {given.out}"
+
+
+def _load_scoring(
+    given: Namespace, file: GivenFile, entries: list[Entry], progress: Progress
+) -> FileScoring:
     progress.show("Loading the model")
     from predictions.sources.loading import load
 
     model = load(given.model, tell=progress.show)
-    scoring = FileScoring(model, reading, language, progress, plain=given.plain)
+    scoring = FileScoring(model, entries, progress, plain=given.plain)
     if given.context != "sentence":
-        scoring.read_as_running_text(given.context_sentences)
-    if level == Level.SUPPLIED or (level == Level.WORDS and _names_its_words(reading)):
-        scored = scoring.supplied_words()
-    else:
-        scored = scoring.sentences(_splitter(language, given.pipeline, progress))
-    output.write(given.out, *tables.table(level, scored, _own_columns(reading)))
-    for note in scoring.notes():
-        progress.say(note)
-    return f"Wrote {given.out}"
+        scoring.read_as_running_text(file.reading, file.options.language, given.context_sentences)
+    return scoring
 
 
 def _names_its_words(reading: FileReading) -> bool:
@@ -82,15 +90,6 @@ def _check_level(level: Level, reading: FileReading) -> None:
         )
     if level == Level.SUPPLIED and TARGET not in regions:
         raise Refusal("The file supplies no words. It needs the columns context and word.")
-
-
-def _splitter(language: str, pipeline: str, progress: Progress) -> "Language | None":
-    if name := pipeline or splitting.pipeline_needed(language):
-        from django.conf import settings
-
-        progress.show("Loading the pipeline")
-        return pipelines.load(name, settings.DOWNLOADS)
-    return splitting.tokenizer(language)
 
 
 def _own_columns(reading: FileReading) -> OwnColumns:
