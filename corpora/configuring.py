@@ -15,7 +15,7 @@ from corpora.extra_columns import rename_column
 from corpora.files import exported
 from corpora.files.tables import MOST_COLUMNS
 from corpora.masking import Masking
-from corpora.models import Item, Sentence, SentenceSet
+from corpora.models import Acceptance, Item, Sentence, SentenceSet
 from corpora.staleness import own_changes
 from corpora.words import CATEGORIES
 from studies.errors import Conflict, Refusal
@@ -174,6 +174,8 @@ def _rename(sentence_set: SentenceSet, names: Mapping[str, str], unused: set[str
     sentences = Sentence.objects.filter(item__sentence_set=sentence_set, variant__in=list(swaps))
     cases = [When(variant=old, then=Value(new)) for old, new in swaps.items()]
     sentences.update(variant=Case(*cases))
+    accepted = Acceptance.objects.filter(item__sentence_set=sentence_set, variant__in=list(swaps))
+    accepted.update(variant=Case(*cases))
     columns = [rename_column(column, swaps) for column in sentence_set.columns]
     if len(set(columns)) < len(columns):
         raise Refusal("With these names, two of the set's extra columns would have one header.")

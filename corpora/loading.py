@@ -43,6 +43,18 @@ def load(items: Sequence[Item], *, with_words: bool = True) -> list[Draft]:
     return drafts
 
 
+def add_desk_data(items: Sequence[Item], drafts: Sequence[Draft]) -> None:
+    """Gives the present sentences their trees and offered drafts, which few callers need."""
+    by_item = {item.pk: draft for item, draft in zip(items, drafts, strict=True)}
+    rows = Sentence.objects.filter(item__in=list(by_item), retired_at=None).with_desk_data()
+    columns = ["item", "variant", "text", "tree__conllu", "offered_draft"]
+    for item_id, variant, text, tree, offered_draft in rows.values_list(*columns):
+        sentence = by_item[item_id].sentences.get(variant)
+        # The item may have been edited since its draft was loaded.
+        if sentence and sentence.text == text:
+            sentence.tree, sentence.offered_draft = tree or "", offered_draft
+
+
 def load_retired(items: Sequence[Item]) -> dict[tuple[str, str, str], SentenceDraft]:
     """Every earlier wording of the items' sentences, by the item's code, the variant and text."""
     rows = Sentence.objects.filter(item__in=items).exclude(retired_at=None)

@@ -36,6 +36,11 @@ def read_marks(marked: str) -> SentenceDraft:
     return sentence
 
 
+def without_marks(marked: str) -> str:
+    """The text alone, even where `read_marks` would refuse it."""
+    return MARK.sub(lambda mark: mark[1].rpartition(NAME_ENDS)[2], marked)
+
+
 def number_single_words(sentences: Collection[SentenceDraft]) -> None:
     """`[brought]` is a region too, where another variant of its item has `[who was brought]`."""
     if any(sentence.regions for sentence in sentences):

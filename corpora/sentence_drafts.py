@@ -45,16 +45,20 @@ class SentenceDraft:
     region_cells: dict[str, dict[str, str]] = field(default_factory=dict)
     # The change left this sentence out, so its text is the stored one's.
     is_filled_in: bool = field(default=False, compare=False)
+    # As `Tree.conllu` and `Sentence.offered_draft`. Left as they are here, the stored ones stay.
+    tree: str = field(default="", compare=False)
+    offered_draft: str | None = field(default=None, compare=False)
 
     def as_row(self) -> list[Any]:
         marks = [self.marks, self.applied_marks]
         cells = [self.word_cells, self.region_cells]
-        return [self.text, as_rows(self.words), *marks, self.regions, *cells]
+        for_desk = [self.tree, self.offered_draft] if self.has_desk_data() else []
+        return [self.text, as_rows(self.words), *marks, self.regions, *cells, *for_desk]
 
     @classmethod
     def from_row(cls, row: list[Any]) -> Self:
-        text, words, marks, applied_marks, regions, word_cells, region_cells = row
-        return cls(
+        text, words, marks, applied_marks, regions, word_cells, region_cells, *for_desk = row
+        sentence = cls(
             text,
             [Word(*word) for word in words],
             marks,
@@ -63,6 +67,12 @@ class SentenceDraft:
             [WordCells(*cells) for cells in word_cells],
             region_cells,
         )
+        if for_desk:
+            sentence.tree, sentence.offered_draft = for_desk
+        return sentence
+
+    def has_desk_data(self) -> bool:
+        return bool(self.tree) or self.offered_draft is not None
 
     def dump_cells(self) -> str:
         has_cells = self.word_cells or self.region_cells

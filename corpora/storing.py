@@ -19,7 +19,7 @@ from corpora import bulk, signals
 from corpora.counts import Counts
 from corpora.drafts import Draft
 from corpora.masking import Masking
-from corpora.models import Analysis, Item, Sentence, SentenceSet, Target, Upload
+from corpora.models import Analysis, Item, Sentence, SentenceSet, Target, Tree, Upload
 from corpora.text import fold
 from corpora.words import dump_words
 from studies.errors import Conflict
@@ -86,6 +86,12 @@ class Changes:
     retired: list[int] = field(default_factory=list)
     realigned: list[int] = field(default_factory=list)
     reanalysed: list[int] = field(default_factory=list)
+
+    def add(self, later: "Changes") -> None:
+        self.added += later.added
+        self.retired += later.retired
+        self.realigned += later.realigned
+        self.reanalysed += later.reanalysed
 
 
 @dataclass(frozen=True)
@@ -167,13 +173,20 @@ def _store_items(items: Sequence[Item]) -> None:
 def _store_sentences(items: Sequence[Item], drafts: Sequence[Draft], moment: Moment) -> SentenceIds:
     stored = Sentence.objects.filter(item__in=[item.pk for item in items])
     revisions = defaultdict(list)
+    present: dict[int, list[Sentence]] = defaultdict(list)
     for row in stored:
         revisions[row.item_id, row.variant].append(row)
+        if not row.retired_at:
+            present[row.item_id].append(row)
 
     wanted = []
     for item, draft in zip(items, drafts, strict=True):
         for variant, sentence in draft.sentences.items():
             row = _row_for(item, variant, sentence.text, revisions[item.pk, variant])
+            if sentence.offered_draft is not None:
+                row.offered_draft = sentence.offered_draft
+            elif not row.pk:
+                row.offered_draft = _inherited_draft(row, present[item.pk], draft)
             row.tokens = len(sentence.words)
             row.regions = sentence.regions
             row.retired_at = moment.hidden_since
@@ -183,8 +196,8 @@ def _store_sentences(items: Sequence[Item], drafts: Sequence[Draft], moment: Mom
 
     unwanted = stored.filter(retired_at=None).exclude(pk__in=[row.pk for row in kept])
     unwanted.update(retired_at=moment.now)
-    revised = ((row.tokens, row.regions, row.retired_at, row.pk) for row in kept)
-    bulk.update(Sentence, ["tokens", "regions", "retired_at"], revised)
+    revised = ((row.tokens, row.regions, row.offered_draft, row.retired_at, row.pk) for row in kept)
+    bulk.update(Sentence, ["tokens", "regions", "offered_draft", "retired_at"], revised)
     Sentence.objects.bulk_create(new)
 
     Analysis.objects.filter(sentence__in=kept).delete()
@@ -193,7 +206,23 @@ def _store_sentences(items: Sequence[Item], drafts: Sequence[Draft], moment: Mom
         for _, row, each in wanted
     )
     bulk.insert(Analysis, ["sentence_id", "words", "marks", "cells"], analyses)
+    trees = {row.pk: sentence.tree for _, row, sentence in wanted if sentence.tree}
+    Tree.objects.filter(sentence__in=[row.pk for row in kept if row.pk in trees]).delete()
+    bulk.insert(Tree, ["sentence_id", "conllu"], trees.items())
     return {(code, row.variant): row.pk for code, row, _ in wanted}
+
+
+def _inherited_draft(new: Sentence, present: list[Sentence], draft: Draft) -> str | None:
+    """The `offered_draft` of the sentence that has moved to its variant, or that it rewords."""
+    texts = draft.texts()
+    leaving = [row for row in present if row.text != texts.get(row.variant)]
+    for row in leaving:
+        if row.text == new.text:
+            return row.offered_draft
+    for row in leaving:
+        if row.variant == new.variant:
+            return row.offered_draft
+    return None
 
 
 def _row_for(item: Item, variant: str, text: str, revisions: list[Sentence]) -> Sentence:

@@ -86,6 +86,21 @@ def close_up(text: str, language: str) -> str:
     return _token_gaps(language).sub("", text)
 
 
+def spaced_like(text: str, model: str, language: str) -> str:
+    """With the spaces that `close_up` would take out of `model`, beside the same marks."""
+    for gap in _token_gaps(language).finditer(model):
+        before, after = model[gap.start() - 1], model[gap.end()]
+        if not after.isalnum():
+            text = re.sub(rf"(?<=[^\s.])(?={re.escape(after)}(?!\w))", " ", text)
+        elif not before.isalnum():
+            text = re.sub(rf"(?<={re.escape(before)})(?=\w)", " ", text)
+    return text
+
+
+def without_spaces(text: str) -> str:
+    return "".join(straighten(text).split())
+
+
 def is_token_gap(text: str, offset: int, language: str) -> bool:
     """Whether the space at this offset is one that `close_up` takes out."""
     return _token_gaps(language).match(text, offset) is not None

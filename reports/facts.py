@@ -8,9 +8,10 @@ from django.utils import timezone
 
 from annotation.models import Judgement, Plan, Suggestion
 from corpora import frequency
+from corpora.desk import origins
 from corpora.models import SentenceSet
 from predictions.models import Prediction, Run, SentenceScore
-from reports.analysis.facts import Context, Facts, History, ModelFacts, Record, SetFacts
+from reports.analysis.facts import Context, DeskFacts, Facts, History, ModelFacts, Record, SetFacts
 from semantics import wordnets
 from studies import provenance
 from studies.models import Provenance, Study
@@ -64,7 +65,10 @@ def _history(stored: Iterable[Provenance], amount: int) -> History:
 
 def _set(each: SentenceSet) -> SetFacts:
     tagging = _history(provenance.records(each.study_id, WorkStep.TAGGING, each), each.item_count)
-    return SetFacts(each.name, each.credit, each.tagger, each.created_at, tagging)
+    drafting = provenance.records(each.study_id, WorkStep.DRAFTING, each)
+    parsers = sorted({record.details["parser"] for record in drafting})
+    desk = DeskFacts(**origins.count(each), parsers=tuple(parsers))
+    return SetFacts(each.name, each.credit, each.tagger, each.created_at, tagging, desk)
 
 
 def _model(study: Study, runs: list[Run]) -> ModelFacts:

@@ -25,6 +25,7 @@ class WorkStep(StrEnum):
     """These values are stored: keep them stable."""
 
     TAGGING = "tagging"
+    DRAFTING = "drafting"
     COUNTING = "counting"
     PREDICTION = "prediction"
     SURPRISAL = "surprisal"

@@ -1,7 +1,8 @@
 """The columns by which an export carries a set's design and curation, written and read back.
 
 A brief export is for the paper's design with no regions. It links each word to its twin by index.
-A full one has each word's alignment, and more columns for regions and for the design.
+A full one has each word's alignment, and more columns for regions and for the design. Either has
+columns for the writing desk, if the set has trees or sentences that were written there.
 """
 
 import base64
@@ -13,6 +14,7 @@ from typing import TYPE_CHECKING
 
 from corpora.designs import PAPER, Design
 from corpora.drafts import Draft
+from corpora.files import conllu
 from corpora.masking import CONTENT_WORDS, Masking
 from corpora.sentence_drafts import Region, SentenceDraft
 from corpora.text import visible
@@ -22,7 +24,7 @@ from studies.errors import Refusal
 if TYPE_CHECKING:
     from corpora.changes import SetChange
 
-WORDS, REGIONS = "_words", "_regions"
+WORDS, REGIONS, DESK = "_words", "_regions", "_desk"
 BRIEF_SETTINGS = ["set_categories", "set_credit", "set_tagger"]
 SETTINGS = [*BRIEF_SETTINGS, "set_design"]
 # An empty cell would mean the usual categories.
@@ -49,20 +51,23 @@ class Export:
     credit: str = ""
     tagger: str = ""
     is_brief: bool = True
+    has_desk_data: bool = False
 
     def header(self) -> list[str]:
         variants = self.design.variants
         header = ["id", "domain", *variants, "structures", *self.extras]
         header += [variant + WORDS for variant in variants]
         if self.is_brief:
-            return header + BRIEF_SETTINGS
-        return header + [variant + REGIONS for variant in variants] + SETTINGS
+            header += BRIEF_SETTINGS
+        else:
+            header += [variant + REGIONS for variant in variants] + SETTINGS
+        return header + desk_columns(self.design) if self.has_desk_data else header
 
     def rows(self, drafts: Iterable[Draft]) -> Iterator[list[str]]:
         """Only the first row has the set's settings."""
         settings = self._settings()
         for draft in drafts:
-            yield [*self._cells(draft), *settings]
+            yield [*self._cells(draft), *settings, *self._desk_cells(draft)]
             settings = [""] * len(settings)
 
     def _settings(self) -> list[str]:
@@ -87,6 +92,18 @@ class Export:
         yield from by_variant(words)
         if not self.is_brief:
             yield from by_variant(regions)
+
+    def _desk_cells(self, draft: Draft) -> Iterator[str]:
+        for variant in self.design.variants if self.has_desk_data else ():
+            sentence = draft.sentences.get(variant)
+            if sentence and sentence.has_desk_data():
+                yield _cell(sentence, _as_json([sentence.tree, sentence.offered_draft]))
+            else:
+                yield ""
+
+
+def desk_columns(design: Design) -> list[str]:
+    return [variant + DESK for variant in design.variants]
 
 
 def is_brief(design: Design, regions_and_word_columns: Collection[str], masking: Masking) -> bool:
@@ -171,6 +188,8 @@ def read_extras(draft: Draft, given: dict[str, str], settings: dict[str, str]) -
             restored += _read_words(sentence, cell, variant + WORDS)
         if cell := given.get(variant + REGIONS):
             _read_regions(sentence, cell, variant + REGIONS)
+        if cell := given.get(variant + DESK):
+            _read_desk_data(sentence, cell, variant + DESK)
     draft.is_curated = restored == len(draft.sentences) == len(word_cells)
     if draft.is_curated and "set_design" not in given:
         _align_twins(draft)
@@ -228,6 +247,23 @@ def _read_regions(sentence: SentenceDraft, cell: str, column: str) -> None:
         if _has_sound_regions(sentence):
             return
     except DAMAGE:
+        pass
+    raise Refusal(f"Its “{column}” cell is damaged. Empty it to import the sentence without it.")
+
+
+def _read_desk_data(sentence: SentenceDraft, cell: str, column: str) -> None:
+    try:
+        if not (content := _content(sentence, cell)):
+            return
+        tree, offered_draft = json.loads(content)
+        is_draft_sound = offered_draft is None or _is_text(offered_draft)
+        if is_draft_sound and _is_text(tree):
+            if tree:
+                # It refuses the tokens of another text.
+                conllu.locate_tree(sentence.text, tree)
+            sentence.tree, sentence.offered_draft = tree, offered_draft
+            return
+    except (*DAMAGE, Refusal):
         pass
     raise Refusal(f"Its “{column}” cell is damaged. Empty it to import the sentence without it.")
 

@@ -148,7 +148,7 @@ def store_part(attempt: jobs.Attempt, upload_id: int, start: int) -> None:
     before = {draft.code: draft for draft in loading.load(known)}
     retired = loading.load_retired(known)
     recalled = {draft.code: merging.recall(draft, retired) for draft in drafts}
-    tagger = _tag(upload.study, drafts, _outlook(upload, start))
+    tagger = tag(upload.study, drafts, _outlook(upload, start))
     report = upload.report
     terms = merging.Terms(report.design, Mentions(**report.mentions), report.only_marks)
     new_items, new_drafts, revised = [], [], []
@@ -201,7 +201,7 @@ def _without_words(drafts: Iterable[Draft]) -> list[SentenceDraft]:
     return [each for each in sentences if not each.words and has_letters(each.text)]
 
 
-def _tag(study: Study, drafts: list[Draft], outlook: sharing.Outlook = sharing.NOTHING_LEFT) -> str:
+def tag(study: Study, drafts: list[Draft], outlook: sharing.Outlook = sharing.NOTHING_LEFT) -> str:
     """Gives words to each sentence that has none, and names the tagger if one was needed."""
     bare = _without_words(drafts)
     if not bare:
@@ -221,7 +221,7 @@ def publish(attempt: jobs.Attempt, upload_id: int) -> None:
         into.design = upload.report.design
         if into.is_ready:
             changes = _apply_to_ready_set(upload, into)
-        into.tagger = _taggers(upload, into.tagger)
+        into.add_taggers(_source_of_analyses(upload.report), upload.tagger)
         _add_columns_and_regions(into, upload.report)
         storing.gather_labels(into)
         into.is_ready = True
@@ -247,11 +247,8 @@ def _add_columns_and_regions(into: SentenceSet, report: Preview) -> None:
     into.regions = extended(into.regions, report.regions)
 
 
-def _taggers(upload: Upload, earlier: str) -> str:
-    report = upload.report
-    given = tidy(report.settings.get("set_tagger", GIVEN)) if report.has_analyses else ""
-    names = "; ".join([earlier, given, upload.tagger]).split("; ")
-    return "; ".join(dict.fromkeys(filter(None, names)))[:300]
+def _source_of_analyses(report: Preview) -> str:
+    return tidy(report.settings.get("set_tagger", GIVEN)) if report.has_analyses else ""
 
 
 def _apply_to_ready_set(upload: Upload, into: SentenceSet) -> storing.Changes:

@@ -22,12 +22,17 @@ def differences(draft: Draft, stored: Draft) -> list[str]:
             for variant, sentence in draft.sentences.items()
         )
 
+    has_new_tree = same_text and any(
+        sentence.tree not in ("", stored.sentences[variant].tree)
+        for variant, sentence in draft.sentences.items()
+    )
     found = {
         "text": not same_text,
         "domain": draft.domain != stored.domain,
         "structures": draft.structures != stored.structures,
         "extra columns": draft.extra != stored.extra,
         "targets, analyses or links": differs_in(lambda each: (each.words, each.marks)),
+        "dependency trees": has_new_tree,
         "regions": differs_in(lambda each: each.regions),
         "columns on words or regions": differs_in(
             lambda each: (each.word_cells, each.region_cells)

@@ -58,11 +58,25 @@ def fill_in(draft: Draft, stored: Draft, terms: Terms) -> None:
             draft.is_curated = False
     draft.sentences = terms.design.in_order(draft.sentences)
     draft.extra = _extra_cells(draft, stored, terms)
+    _keep_measures_with_their_sentence(draft, stored, terms)
 
     for variant in _unchanged(draft, stored):
         sentence = draft.sentences[variant]
         if sentence.is_filled_in or not (sentence.regions or mentions.regions):
             sentence.regions = stored.sentences[variant].regions
+
+
+def _keep_measures_with_their_sentence(draft: Draft, stored: Draft, terms: Terms) -> None:
+    """The rating of an item's only sentence is not that of a variant which joins it."""
+    unchanged = _unchanged(draft, stored)
+    if not len(stored.sentences) == len(unchanged) == 1 < len(draft.sentences):
+        return
+    [variant] = unchanged
+    for name, cell in stored.extra.items():
+        _, named_variant = split_column(name, terms.design.variants)
+        is_left_out = name in draft.extra and name not in terms.mentions.extras
+        if is_left_out and not named_variant and numeric.is_measure(name, [cell]):
+            draft.extra.setdefault(variant_column(name, variant), draft.extra.pop(name))
 
 
 def _extra_cells(draft: Draft, stored: Draft, terms: Terms) -> dict[str, str]:

@@ -155,7 +155,9 @@ def _compare(into: SentenceSet, change: SetChange, entries: list[Entry], preview
                 entry.change = Change.SAME
         items = [item for item in items if by_code[item.code].change != Change.SAME]
         changed = {}
-        for item, stored in zip(items, loading.load(items), strict=True):
+        stored_drafts = loading.load(items)
+        loading.add_desk_data(items, stored_drafts)
+        for item, stored in zip(items, stored_drafts, strict=True):
             entry = by_code[item.code]
             merging.merge(entry.draft, stored, terms)
             if item.retired_at:

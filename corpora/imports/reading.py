@@ -6,7 +6,7 @@ from typing import Any
 from django.db.models import QuerySet
 
 from corpora import loading
-from corpora.changes import ItemEdit, editable_fields
+from corpora.changes import ItemEdit, SetChange, editable_fields
 from corpora.drafts import Draft
 from corpora.extra_columns import split_column
 from corpora.files import sentences
@@ -29,18 +29,21 @@ def open_sets(study: Study) -> QuerySet[SentenceSet]:
 
 def read_edit(upload: Upload) -> FileReading:
     assert upload.sentence_set and upload.edit
-    edit, into = ItemEdit(**upload.edit), upload.sentence_set
-    pair = into.items.get(code=edit.code)
-    if pair.retired_at:
-        return FileReading(problems=["This pair has been removed from the set."])
-    [stored] = loading.load([pair], with_words=False)
-    usual_brackets = "text" if into.study.pipeline else "only"
-    reads_marks = (into.import_options.get("brackets") or usual_brackets) != "text"
     try:
-        own_changes(edit.wanted(), edit.seen, editable_fields(stored, into.design))
-        return FileReading(change=edit.as_change(stored, into.design, reads_marks=reads_marks))
+        return FileReading(change=read_item_edit(ItemEdit(**upload.edit), upload.sentence_set))
     except Refusal as refusal:
         return FileReading(problems=[str(refusal)])
+
+
+def read_item_edit(edit: ItemEdit, into: SentenceSet) -> SetChange:
+    item = into.items.get(code=edit.code)
+    if item.retired_at:
+        raise Refusal(f"This {into.design.item_noun} has been removed from the set.")
+    [stored] = loading.load([item], with_words=False)
+    usual_brackets = "text" if into.study.pipeline else "only"
+    reads_marks = (into.import_options.get("brackets") or usual_brackets) != "text"
+    own_changes(edit.wanted(), edit.seen, editable_fields(stored, into.design))
+    return edit.as_change(stored, into.design, reads_marks=reads_marks)
 
 
 class UploadedFile:

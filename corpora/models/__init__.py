@@ -1,8 +1,10 @@
+from corpora.models.desk import Acceptance, Parse, Tree
 from corpora.models.frequencies import Banding, FormCount, ListUpload
 from corpora.models.sentences import Analysis, Band, Item, Sentence, SentenceSet, Target
 from corpora.models.uploads import ImportReceipt, PendingItem, Upload
 
 __all__ = [
+    "Acceptance",
     "Analysis",
     "Band",
     "Banding",
@@ -10,9 +12,11 @@ __all__ = [
     "ImportReceipt",
     "Item",
     "ListUpload",
+    "Parse",
     "PendingItem",
     "Sentence",
     "SentenceSet",
     "Target",
+    "Tree",
     "Upload",
 ]

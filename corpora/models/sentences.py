@@ -72,6 +72,11 @@ class SentenceSet(models.Model):
     def design(self, design: Design) -> None:
         self.stored_design = design.as_json()
 
+    def add_taggers(self, *names: str) -> None:
+        """Each of `names` may be several, with semicolons between them."""
+        listed = "; ".join([self.tagger, *names]).split("; ")
+        self.tagger = "; ".join(dict.fromkeys(filter(None, listed)))[:300]
+
     def variants_in_use(self) -> list[str]:
         """Those in which it has a sentence, or had one in an item that was removed."""
         sentences = Sentence.objects.filter(item__sentence_set=self)
@@ -117,6 +122,12 @@ class Item(models.Model):
         ]
 
 
+class SentenceQuerySet(models.QuerySet["Sentence"]):
+    def with_desk_data(self) -> "SentenceQuerySet":
+        """Those that have a treebank's tree, or were written at the writing desk."""
+        return self.filter(models.Q(tree__isnull=False) | models.Q(offered_draft__isnull=False))
+
+
 class Sentence(models.Model):
     """The text never changes: an edit retires this row and its targets, and adds a revision."""
 
@@ -129,7 +140,12 @@ class Sentence(models.Model):
     regions = models.JSONField(default=list)
     # Words, without punctuation.
     tokens = models.PositiveIntegerField(default=0)
+    # Null unless it, or the sentence that it is an edit of, was written at the writing desk. Then
+    # it is the draft that its writer was shown, or "" if there was none.
+    offered_draft = models.TextField(null=True)  # noqa: DJ001
     retired_at = models.DateTimeField(null=True)
+
+    objects = SentenceQuerySet.as_manager()
 
 
 class Analysis(models.Model):

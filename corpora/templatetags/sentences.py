@@ -5,7 +5,7 @@ from django import template
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
-from corpora.browsing import ShownChange, ShownSentence, ShownWord
+from corpora.browsing import ShownChange, ShownItem, ShownSentence, ShownWord
 from corpora.designs import Design
 from corpora.forms import html_name
 from corpora.sentence_drafts import Region, SentenceDraft
@@ -76,6 +76,13 @@ def _with_marks(sentence: SentenceDraft, start: int, end: int) -> SafeString:
     ]
     stretches = segments(sentence.text[start:end], marks)
     return _join([("mark" if mark else "", text) for text, mark in stretches])
+
+
+@register.filter
+def lacking_in(design: Design, item: ShownItem) -> list[str]:
+    """The design's variants that the item lacks."""
+    present = {sentence.variant for sentence in item.sentences}
+    return [variant for variant in design.variants if variant not in present]
 
 
 @register.filter

@@ -7,6 +7,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from corpora import browsing, configuring, exporting
 from corpora.designs import CANONICAL, SENTENCE, SINGLE
+from corpora.desk import missing
 from corpora.forms import FilterForm, UploadForm
 from corpora.imports import commit, uploads
 from corpora.models import SentenceSet, Upload
@@ -37,10 +38,11 @@ def sets(request: HttpRequest, member: Membership) -> HttpResponse:
         return response
     every = list(member.study.sets.order_by("created_at"))
     statuses = jobs.statuses(sentence_set.work for sentence_set in every)
+    lacking = missing.totals(every)
     previews = member.study.uploads.exclude(state__in=Upload.UNDER_WAY)
     context = {
         "form": form,
-        "sets": [(s, statuses[s.work]) for s in every if not s.archived_at],
+        "sets": [(s, statuses[s.work], lacking[s]) for s in every if not s.archived_at],
         "archived": [s for s in every if s.archived_at],
         "previews": previews.defer("preview").order_by("created_at") if member.is_admin else [],
     }
@@ -71,6 +73,7 @@ def one_set(request: HttpRequest, member: Membership, pk: int) -> HttpResponse:
         "form": form,
         "page": page,
         "items": shown,
+        "missing": missing.totals([sentence_set])[sentence_set],
     }
     return render(request, "corpora/set.html", context)
 

@@ -23,12 +23,24 @@ class History:
 
 
 @dataclass(frozen=True)
+class DeskFacts:
+    """How many of a set's sentences were written at the writing desk, and from what."""
+
+    unchanged: int = 0
+    edited: int = 0
+    without_draft: int = 0
+    # What gave the drafts their trees. "" stands for the set's own file.
+    parsers: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
 class SetFacts:
     name: str
     credit: str
     tagger: str
     created_at: datetime
     tagging: History
+    desk: DeskFacts = DeskFacts()
 
 
 class Context(StrEnum):

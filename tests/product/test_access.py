@@ -59,6 +59,7 @@ RULES = [
         corpora:add_to_set corpora:set_settings corpora:preview corpora:api_uploads
         corpora:api_upload corpora:api_pending_pairs corpora:api_import corpora:api_words
         corpora:api_edits corpora:api_frequency_list
+        corpora:desk corpora:api_desk corpora:api_missing corpora:api_accept
         predictions:resume predictions:delete predictions:api_resume
         predictions:repeat predictions:replace predictions:api_replace
         predictions:measures predictions:api_measures

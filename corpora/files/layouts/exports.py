@@ -41,6 +41,7 @@ def read(source: FileSource) -> SetChange:
     assert design
     variants = tuple(variant for variant in design.variants if variant in source.columns)
     own = exported.own_columns(design, is_brief="set_design" not in source.columns)
+    own += exported.desk_columns(design)
     curation = [name for name in own if name in source.columns and name not in LABEL_ROLES]
     source.extras = [column for column in source.extras if column not in curation]
     stored_as = {

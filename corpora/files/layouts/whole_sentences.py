@@ -41,6 +41,8 @@ class SentenceReader:
         if tokens:
             tokens = restore_accents(visible(tokens)) if self.options.accents else visible(tokens)
             sentence.words = conllu.locate_words(sentence.text, tokens)
+            if sentence.words and conllu.has_tree(tokens):
+                sentence.tree = tokens
         return sentence
 
     def without_example_numbers(self, texts: dict[str, str], draft: Draft) -> dict[str, str]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from corpora import bands
 from corpora.words import CATEGORIES
+from reports.analysis.facts import DeskFacts
 from reports.analysis.report import Report
 from reports.presentation.blocks import plural
 from reports.presentation.methods import references
@@ -35,6 +36,7 @@ def sentences(report: Report, cite: Citations) -> Iterator[str]:
         # With no record, the words may have come analysed, so that no tagger ran.
         if each.tagging.records:
             yield from history(each.tagging, "analyses", cite)
+        yield from _written_at_the_desk(each.desk)
     targets = report.sample.targets
     if len(targets):
         counts = targets.category.value_counts()
@@ -46,6 +48,23 @@ def sentences(report: Report, cite: Citations) -> Iterator[str]:
             f"The report has {plural(len(targets), 'target')} in "
             f"{plural(targets.sentence.nunique(), 'sentence')}. By category they are "
             f"{listed(kinds)}."
+        )
+
+
+def _written_at_the_desk(desk: DeskFacts) -> Iterator[str]:
+    if drafts := desk.unchanged + desk.edited:
+        yield (
+            f"For {drafts:,} of the set's sentences, Lacuna's rules drafted the canonical order "
+            f"from a dependency tree. A person accepted {plural(desk.unchanged, 'draft')} "
+            f"unchanged, and edited {desk.edited:,}."
+        )
+        if desk.parsers:
+            sources = [parser or "the set's own file" for parser in desk.parsers]
+            yield f"The trees came from {listed(sources)}."
+    if desk.without_draft:
+        yield (
+            f"A person wrote {desk.without_draft:,} of the set's sentences from another variant, "
+            "with no draft."
         )
 
 
