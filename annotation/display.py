@@ -7,6 +7,8 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
+from django.utils.translation import gettext, gettext_noop
+
 from annotation import carrying
 from annotation.models import Card, Case, Judgement, Plan, Purpose, Ruling
 from annotation.queue import words
@@ -17,7 +19,10 @@ from semantics.science.analysis import WordAnalysis
 from studies.models import Membership, Study
 
 Shown = dict[str, Any]
-REASONS = {Candidate.Kind.FRAGMENT: "word fragment", Candidate.Kind.NO_WORD: "not a word"}
+REASONS = {
+    Candidate.Kind.FRAGMENT: gettext_noop("word fragment"),
+    Candidate.Kind.NO_WORD: gettext_noop("not a word"),
+}
 
 
 def for_annotator(member: Membership, cards: Sequence[Card]) -> list[Shown]:
@@ -150,8 +155,8 @@ def _contexts(study_id: int, targets: Mapping[int, Any]) -> dict[int, Shown]:
     for target_id, text, kind in by_rule.values_list("prediction__target", "text", "kind"):
         # “[UNK]” or “<unk>” would give the model away.
         is_token = kind == Candidate.Kind.NO_WORD and any(map(str.isalpha, text))
-        shown = "(unknown)" if is_token else Candidate(text=text, kind=kind).display
-        settled[target_id].add((shown, REASONS[Candidate.Kind(kind)]))
+        shown = gettext("(unknown)") if is_token else Candidate(text=text, kind=kind).display
+        settled[target_id].add((shown, gettext(REASONS[Candidate.Kind(kind)])))
     return {
         target.pk: {
             "before": target.sentence__text[: target.start],

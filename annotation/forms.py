@@ -2,8 +2,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from django import forms
+from django.utils.translation import gettext_lazy, pgettext_lazy
 
-from annotation import grading, plans
+from annotation import plans
 from annotation.models import Plan
 from annotation.roles_and_limits import LARGEST_NUMBER, LONGEST_SEARCH
 from annotation.scale import LONGEST_EXAMPLE, LONGEST_LABEL, PaperScale, Scale
@@ -112,14 +113,19 @@ class StepForm(forms.Form):
 
 class SearchForm(forms.Form):
     search = forms.CharField(
-        label="Sentence, candidate or comment",
+        label=gettext_lazy("Sentence, candidate or comment"),
         max_length=LONGEST_SEARCH,
         required=False,
         widget=forms.SearchInput,
     )
     only = forms.ChoiceField(
-        label="Show",
-        choices=[("", "Everything"), *((name, name.capitalize()) for name in grading.FILTERS)],
+        label=gettext_lazy("Show"),
+        choices=[
+            ("", pgettext_lazy("targets to show", "Everything")),
+            ("flagged", pgettext_lazy("targets to show", "Flagged")),
+            ("skipped", pgettext_lazy("targets to show", "Skipped")),
+            ("commented", pgettext_lazy("targets to show", "Commented")),
+        ],
         required=False,
     )
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from django.db.models import Q, QuerySet
 from django.http import Http404
 from django.utils import timezone
+from django.utils.translation import gettext
 
 from annotation import history
 from annotation.models import Card, Change, Judgement
@@ -118,7 +119,8 @@ def _check_steps(card: Card, save: Save, kept: OwnJudgements) -> None:
     unknown = set(steps) - set(card.words)
     lacking = set(card.words) - {*steps, *kept}
     if unknown or lacking:
-        raise Refusal(f"Give one step for each of these words: {', '.join(card.words)}.")
+        message = gettext("Give one step for each of these words: %(words)s.")
+        raise Refusal(message % {"words": ", ".join(card.words)})
 
 
 def _not_overtaken(

@@ -5,6 +5,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from django.utils.text import get_text_list
+from django.utils.translation import gettext, ngettext
+
 from annotation.models import Card, Case
 from annotation.scale import TABLE_1_FINGERPRINT, Scale
 from studies.errors import Conflict, Refusal
@@ -21,9 +24,13 @@ class Overtaken(Conflict):
     """The target is not as the save saw it. `now` is how it stands."""
 
     def __init__(self, now: Values, colleagues: Sequence[str] = ()) -> None:
-        message = "This target was changed elsewhere after you opened it."
+        message = gettext("This target was changed elsewhere after you opened it.")
         if colleagues:
-            message = f"{' and '.join(colleagues)} changed this target after you opened it."
+            message = ngettext(
+                "%(names)s changed this target after you opened it.",
+                "%(names)s changed this target after you opened it.",
+                len(colleagues),
+            ) % {"names": get_text_list(list(colleagues), gettext("and"))}
         super().__init__(message)
         self.now = now
 
@@ -31,8 +38,10 @@ class Overtaken(Conflict):
 class OtherScale(Conflict):
     def __init__(self) -> None:
         super().__init__(
-            "These steps were chosen on a scale that the study does not have, so the target must "
-            "be graded again. (A program names its scale in “scale”.)"
+            gettext(
+                "These steps were chosen on a scale that the study does not have, so the target "
+                "must be graded again. (A program names its scale in “scale”.)"
+            )
         )
 
 
@@ -41,8 +50,10 @@ class Gone(Refusal):
 
     def __init__(self) -> None:
         super().__init__(
-            "The site does not have this target as you were shown it. "
-            "That happens when it is restored from a backup."
+            gettext(
+                "The site does not have this target as you were shown it. "
+                "That happens when it is restored from a backup."
+            )
         )
 
 
@@ -79,7 +90,8 @@ class Save:
         if keys and self.scale != scale.fingerprint:
             raise OtherScale
         if any(key > scale.top.key for key in keys):
-            raise Refusal(f"The steps of this study's scale go from 0 to {scale.top.key}.")
+            message = gettext("The steps of this study's scale go from 0 to %(top)s.")
+            raise Refusal(message % {"top": scale.top.key})
 
     def overtaken(self, now: Values) -> list[ValueName]:
         """The values that are neither as it saw them nor already what it asks for."""

@@ -1,9 +1,10 @@
 """The steps that candidates are graded on: Table 1's, or a study's own."""
 
+import copy
 import hashlib
 import json
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any
@@ -95,6 +96,10 @@ class Scale:
         by_rank = [row.value for row in self.rows if row.step == key]
         return by_rank[min(rank, len(by_rank)) - 1]
 
+    def translated(self, translate: Callable[[str], str]) -> "Scale":
+        """For a screen. A study's own steps stay as its admin wrote them."""
+        return self
+
     def check(self) -> None:
         """Refuses a scale that could not give sound scores."""
         if not all(0 <= row.value <= 1 for row in self.rows):
@@ -117,6 +122,14 @@ class PaperScale(Scale):
         for key, (heading, detail) in table_1.LABELS.items():
             value, tier = self.value(key, rank=1), _tier(key, len(PaperStep))
             self.steps.append(Step(key.value, heading, detail, value, examples[key], tier))
+
+    def translated(self, translate: Callable[[str], str]) -> Scale:
+        scale = copy.copy(self)
+        scale.steps = [
+            replace(step, heading=translate(step.heading), detail=translate(step.detail))
+            for step in self.steps
+        ]
+        return scale
 
     def check(self) -> None:
         super().check()

@@ -2,6 +2,8 @@
 
 from enum import IntEnum
 
+from studies.marking import gettext_noop as _
+
 
 class PaperStep(IntEnum):
     """The number is the key that annotators press, and ten times the paper's value."""
@@ -20,16 +22,16 @@ class PaperStep(IntEnum):
 
 # Each label's heading, and the detail that follows it.
 LABELS = {
-    PaperStep.NO_WORD: ("No word", ""),
-    PaperStep.DIFFERENT_CATEGORY: ("Different word", "different category"),
-    PaperStep.SAME_CATEGORY: ("Different word", "same category, different morphology"),
-    PaperStep.SAME_MORPHOLOGY: ("Different word", "same category and morphology"),
-    PaperStep.RELATED_DIFFERENT_CATEGORY: ("Related", "different category"),
-    PaperStep.RELATED_SAME_CATEGORY: ("Related", "same category, different morphology"),
-    PaperStep.RELATED_SAME_MORPHOLOGY: ("Related", "same category and morphology"),
-    PaperStep.SAME_WORD_DIFFERENT_CATEGORY: ("Same word", "different category"),
-    PaperStep.SAME_WORD_DIFFERENT_MORPHOLOGY: ("Same word", "different morphology"),
-    PaperStep.IDENTICAL: ("Identical", ""),
+    PaperStep.NO_WORD: (_("No word"), ""),
+    PaperStep.DIFFERENT_CATEGORY: (_("Different word"), _("different category")),
+    PaperStep.SAME_CATEGORY: (_("Different word"), _("same category, different morphology")),
+    PaperStep.SAME_MORPHOLOGY: (_("Different word"), _("same category and morphology")),
+    PaperStep.RELATED_DIFFERENT_CATEGORY: (_("Related"), _("different category")),
+    PaperStep.RELATED_SAME_CATEGORY: (_("Related"), _("same category, different morphology")),
+    PaperStep.RELATED_SAME_MORPHOLOGY: (_("Related"), _("same category and morphology")),
+    PaperStep.SAME_WORD_DIFFERENT_CATEGORY: (_("Same word"), _("different category")),
+    PaperStep.SAME_WORD_DIFFERENT_MORPHOLOGY: (_("Same word"), _("different morphology")),
+    PaperStep.IDENTICAL: (_("Identical"), ""),
 }
 
 # The identical step alone has a value for each rank: its name, its label and the paper's value.
@@ -70,5 +72,5 @@ EXAMPLES = {
 
 
 def language_of_examples(language: str) -> str:
-    """A language with no examples gets those in English, which is the language of the pages."""
+    """A language with no examples gets those in English."""
     return language if language in EXAMPLES else "en"

@@ -150,7 +150,7 @@ def _sections_of(member: Membership) -> list[Section]:
     """The overview, and each section with just the pages that the member may open."""
     roles = set(member.roles)
     found = [Section(member.study.name, [Page("Overview", OVERVIEW)])]
-    for section in ANNOTATORS_SECTIONS if roles == {Role.ANNOTATOR} else SECTIONS:
+    for section in ANNOTATORS_SECTIONS if member.only_grades else SECTIONS:
         if pages := [page for page in section.pages if roles.intersection(page.roles)]:
             found.append(Section(section.label, pages))
     return found

@@ -56,6 +56,7 @@ MIDDLEWARE = [
     "config.waking.wake_ahead",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
+    "studies.translating.ChooseLanguage",
     "config.request_sizes.RefuseOversized",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
@@ -68,10 +69,14 @@ MIDDLEWARE = [
 ROOT_URLCONF = "config.urls"
 TIME_ZONE = "UTC"
 LANGUAGE_CODE = "en"
+# Those of the screens for annotators and participants, each named as its speakers name it.
+LANGUAGES = [("en", "English"), ("it", "Italiano")]
+LANGUAGE_COOKIE_AGE = 365 * 24 * 60 * 60
 
-# The wheel holds templates/ and static/ inside this package; a checkout has them beside it.
+# The wheel holds templates/, static/ and locale/ in this package; a checkout has them beside it.
 PACKAGE = Path(__file__).resolve().parent
 ASSETS = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
+LOCALE_PATHS = [ASSETS / "locale"]
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
@@ -85,8 +90,10 @@ TEMPLATES = [
             ],
             "builtins": [
                 "django.contrib.humanize.templatetags.humanize",
+                "django.templatetags.i18n",
                 "django.templatetags.static",
                 "studies.templatetags.lacuna",
+                "studies.templatetags.translating",
                 "config.navigation",
             ],
         },

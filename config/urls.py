@@ -17,3 +17,5 @@ urlpatterns = [
     path("api/schema/", api_reference.as_json, name="api_schema"),
     *(path("", include(f"{app}.urls")) for app in settings.APPS),
 ]
+handler403 = "studies.views.errors.forbidden"
+handler404 = "studies.views.errors.not_found"

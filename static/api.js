@@ -2,6 +2,6 @@
 export function api(url, body, method = body === undefined ? "GET" : "POST") {
   // Read each time: signing in again, in any tab, changes it.
   const token = document.cookie.match(/(?:^|; )csrftoken=([^;]*)/)?.[1] ?? "";
-  const headers = { "Content-Type": "application/json", "X-CSRFToken": token };
+  const headers = { "Content-Type": "application/json", "X-CSRFToken": token, "X-Page-Language": document.documentElement.lang };
   return fetch(url, { method, headers, body: JSON.stringify(body) });
 }

@@ -1,4 +1,5 @@
 import { api } from "./api.js";
+import { gettext } from "./messages.js";
 
 let edited = false;
 document.addEventListener("input", () => (edited = true));
@@ -32,7 +33,7 @@ document.addEventListener("click", async ({ target }) => {
   }
   if (target.matches("[data-copy]")) {
     await navigator.clipboard.writeText(document.getElementById(target.dataset.copy).value);
-    target.textContent = "Copied";
+    target.textContent = gettext("Copied");
   }
 });
 

@@ -9,7 +9,10 @@ from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404
+from django.utils.functional import lazy
+from django.utils.translation import gettext, gettext_lazy
 
+from studies import role_names
 from studies.models import Membership, Role, User
 
 View = Callable[..., HttpResponseBase]
@@ -27,7 +30,13 @@ def signed_in(request: Any) -> User:
 
 def require(member: Membership, roles: Collection[Role]) -> None:
     if not set(roles) & set(member.roles):
-        raise PermissionDenied(f"This needs the {' or '.join(roles)} role in this study.")
+        # Worded later, since the error page chooses its own language.
+        raise PermissionDenied(lazy(_why_denied, str)(roles))
+
+
+def _why_denied(roles: Collection[Role]) -> str:
+    message = gettext("This needs the %(roles)s role in this study.")
+    return message % {"roles": role_names.any_of(roles)}
 
 
 def memberships(user: User) -> QuerySet[Membership]:
@@ -43,7 +52,7 @@ def membership(user: User, study_id: int, roles: Collection[Role] = ANY_ROLE) ->
 
 def require_owner(user: User) -> None:
     if not user.is_owner:
-        raise PermissionDenied("Only the site's owner can do this.")
+        raise PermissionDenied(gettext_lazy("Only the site's owner can do this."))
 
 
 def study_page(*roles: Role, post: Collection[Role] = ()) -> Callable[[View], View]:

@@ -12,6 +12,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext
 
 from studies import members, tokens
 from studies.errors import Refusal
@@ -30,7 +31,7 @@ class DeadLink(Refusal):
     status = 410
 
     def __init__(self) -> None:
-        super().__init__("This link has expired or was already used. Ask for a new one.")
+        super().__init__(gettext("This link has expired or was already used. Ask for a new one."))
 
 
 def attempted_username(request: HttpRequest, credentials: dict[str, str] | None) -> str:
@@ -117,12 +118,12 @@ def use_link(link: Link, user: User) -> None:
         raise DeadLink
     user.is_owner |= link.kind == Link.Kind.OWNER
     if User.objects.filter(username=user.username).exclude(pk=user.pk).exists():
-        raise Refusal("Someone has just taken that username. Go back and choose another.")
+        raise Refusal(gettext("Someone has just taken that username. Go back and choose another."))
     user.save()
     lift_lockout(username=user.username)
     if link.study and link.study.members.filter(user=user, removed_at__gte=link.issued_at).exists():
         raise Refusal(
-            "This link was made before you were removed from the study. Ask for a new one."
+            gettext("This link was made before you were removed from the study. Ask for a new one.")
         )
     if link.member:
         members.take_up(link.member, user)

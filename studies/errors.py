@@ -3,6 +3,8 @@
 import errno
 import sqlite3
 
+from studies.marking import gettext_noop
+
 
 class Refusal(Exception):
     """Something cannot be done, and the message says why and what to do.
@@ -33,5 +35,7 @@ def explain(error: BaseException) -> Refusal | None:
         or getattr(cause, "sqlite_errorcode", None) == sqlite3.SQLITE_FULL
         or getattr(cause, "sqlstate", None) == "53100"
     ):
-        return DiskFull("The disk is full, so this was not saved. Free space and retry.")
+        return DiskFull(
+            gettext_noop("The disk is full, so this was not saved. Free space and retry.")
+        )
     return None

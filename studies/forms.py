@@ -6,11 +6,18 @@ from django import forms
 from django.contrib.auth.forms import AuthenticationForm, BaseUserCreationForm
 from django.db.models import Model
 from django.http import HttpRequest
+from django.utils.translation import gettext_lazy, ngettext_lazy
 
 from studies import languages
 from studies.errors import Refusal
 from studies.models import ApiToken, Link, Membership, Resource, Role, Study, User
 
+USERNAME = gettext_lazy("Username")
+# Django 5.2 shows this message and has no translation of it, so our catalogue gives one.
+PASSWORD_TOO_SHORT = ngettext_lazy(
+    "This password is too short. It must contain at least %d character.",
+    "This password is too short. It must contain at least %d characters.",
+)
 ROLE_CHOICES = [
     (Role.ADMIN, "Admin: uploads sentences, starts runs, invites people"),
     (Role.ANNOTATOR, "Annotator: grades candidates"),
@@ -40,19 +47,32 @@ def refusals_on(form: forms.BaseForm) -> Iterator[None]:
 
 
 class SignInForm(AuthenticationForm):
-    error_messages = {"invalid_login": "That username and password do not match an account."}
+    error_messages = {
+        "invalid_login": gettext_lazy("That username and password do not match an account.")
+    }
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["username"].label = USERNAME
 
 
 class AccountForm(BaseUserCreationForm[User]):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.fields["password1"].help_text = "At least 10 characters, and not a common password."
+        self.fields["password1"].help_text = gettext_lazy(
+            "At least 10 characters, and not a common password."
+        )
         self.fields["password2"].help_text = ""
-        self.fields["password2"].label = "Password again"
+        self.fields["password2"].label = gettext_lazy("Password again")
 
     class Meta:
         model = User
         fields = ["username"]
+        labels = {"username": USERNAME}
+        help_texts = {"username": gettext_lazy("Letters, digits and @ . + - _")}
+        error_messages = {
+            "username": {"unique": gettext_lazy("An account with this username already exists.")}
+        }
 
 
 def language_input() -> forms.TextInput:
@@ -115,7 +135,7 @@ class TokenForm(forms.ModelForm[ApiToken]):
     class Meta:
         model = ApiToken
         fields = ["name"]
-        labels = {"name": "What the token is for"}
+        labels = {"name": gettext_lazy("What the token is for")}
 
 
 class ResourceForm(forms.Form):

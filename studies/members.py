@@ -6,6 +6,7 @@ from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.db.models import Max, QuerySet
 from django.utils import timezone
+from django.utils.translation import gettext, gettext_lazy
 
 from studies import access, languages, resources
 from studies.errors import Conflict, Refusal
@@ -19,7 +20,9 @@ def may_create_studies(user: User) -> bool:
 
 def require_may_create_studies(user: User) -> None:
     if not may_create_studies(user):
-        raise PermissionDenied("Only the site's owner and the admins of a study can add a study.")
+        raise PermissionDenied(
+            gettext_lazy("Only the site's owner and the admins of a study can add a study.")
+        )
 
 
 @transaction.atomic
@@ -88,7 +91,8 @@ def take_up(member: Membership, user: User) -> None:
     """The user goes on as a member who has no account, with the roles that they have now."""
     Study.touch(member.study_id)
     if not without_account(member.study).filter(pk=member.pk).exists():
-        raise Refusal(f"Someone has already taken up the work of {member.name}.")
+        message = gettext("Someone has already taken up the work of %(name)s.")
+        raise Refusal(message % {"name": member.name})
     earlier = member.study.members.filter(user=user).first()
     roles = earlier.roles if earlier and not earlier.removed_at else []
     if earlier:

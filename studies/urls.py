@@ -5,6 +5,7 @@ from studies.api import people as people_api
 from studies.api import site as site_api
 from studies.api import studies, tokens, work
 from studies.forms import SignInForm
+from studies.translating import translated
 from studies.views import account, home, links, people, site
 
 STUDY = "studies/<int:study_id>/"
@@ -14,8 +15,8 @@ sign_in = auth.LoginView.as_view(template_name="studies/sign_in.html", form_clas
 app_name = "studies"
 urlpatterns = [
     path("", home.home, name="home"),
-    path("sign-in/", sign_in, name="sign_in"),
-    path("sign-out/", auth.LogoutView.as_view(), name="sign_out"),
+    path("sign-in/", translated(sign_in), name="sign_in"),
+    path("sign-out/", translated(auth.LogoutView.as_view()), name="sign_out"),
     path("link/<slug:token>/", links.follow, name="link"),
     path("account/", account.account, name="account"),
     path("account/tokens/<int:pk>/revoke/", account.revoke_token, name="revoke_token"),

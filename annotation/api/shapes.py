@@ -2,12 +2,14 @@
 
 from typing import Any
 
+from django.http import HttpRequest, HttpResponseBase
 from rest_framework import serializers
 from rest_framework.response import Response
 
 from annotation.roles_and_limits import LARGEST_NUMBER, LONGEST_COMMENT
 from annotation.saves import Overtaken, Save
 from annotation.scale import MOST_STEPS
+from studies import translating
 from studies.api.base import StudyEndpoint
 
 SAW_HELP = (
@@ -93,6 +95,10 @@ def as_save(validated: dict[str, Any]) -> Save:
 
 
 class SavingEndpoint(StudyEndpoint):
+    def dispatch(self, request: HttpRequest, *arguments: Any, **parts: Any) -> HttpResponseBase:
+        translating.follow_page(request)
+        return super().dispatch(request, *arguments, **parts)
+
     def handle_exception(self, exc: Exception) -> Response:
         """An overtaken save is told how the target stands, so that its sender can choose."""
         response = super().handle_exception(exc)

@@ -5,6 +5,7 @@ from typing import Any
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.utils.translation import gettext
 from django.views.decorators.csrf import ensure_csrf_cookie
 
 from annotation import adjudication, display, grading, progress, table_1
@@ -14,10 +15,12 @@ from annotation.roles_and_limits import GRADES, LONGEST_COMMENT, RUNS_THE_TEAM
 from annotation.suggestions.work import why_none
 from studies.access import study_page
 from studies.models import Membership
+from studies.translating import translated
 
 PAGE_SIZE = 30
 
 
+@translated
 @study_page(*GRADES)
 @ensure_csrf_cookie
 def grade(request: HttpRequest, member: Membership) -> HttpResponse:
@@ -32,6 +35,7 @@ def adjudicate(request: HttpRequest, member: Membership) -> HttpResponse:
     return render(request, "annotation/adjudicate.html", _screen(member) | chosen)
 
 
+@translated
 @study_page(*GRADES)
 def my_work(request: HttpRequest, member: Membership) -> HttpResponse:
     form = SearchForm(request.GET)
@@ -43,7 +47,7 @@ def my_work(request: HttpRequest, member: Membership) -> HttpResponse:
         "cards": display.for_annotator(member, list(page)),
         "progress": progress.own(member),
         "overview": progress.overview(member),
-        "scale": Plan.of(member.study_id).scale,
+        "scale": Plan.of(member.study_id).scale.translated(gettext),
     }
     return render(request, "annotation/my_work.html", context)
 
@@ -51,11 +55,11 @@ def my_work(request: HttpRequest, member: Membership) -> HttpResponse:
 def _screen(member: Membership) -> dict[str, Any]:
     plan = Plan.of(member.study_id)
     language = member.study.language
-    scale = plan.scale_in(language)
+    scale = plan.scale_in(language).translated(gettext)
     return {
         "guidelines": plan.shown_guidelines,
         "scale": scale,
-        "no_suggestions": why_none(member.study),
+        "has_suggestions": not why_none(member.study),
         "language_of_examples": (
             table_1.language_of_examples(language) if scale.is_table_1 else language
         ),

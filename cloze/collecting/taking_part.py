@@ -10,6 +10,7 @@ from datetime import timedelta
 from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
+from django.utils.translation import gettext, gettext_lazy
 
 from cloze.collecting import counting, lists, progress
 from cloze.models import Answer, Attendance, Collection, Group, Link, Participant, Seat
@@ -26,8 +27,8 @@ MOST_ARRIVALS_A_MINUTE = 300
 MOST_ANSWERS_A_MINUTE = 100
 MINUTE = timedelta(minutes=1)
 RECRUITER_ID = re.compile(rf"[\w.@-]{{1,{LONGEST_RECRUITER_ID}}}", re.ASCII)
-CLOSED = "This link is closed."
-FULL = "This study has all the participants that it can take at present."
+CLOSED = gettext_lazy("This link is closed.")
+FULL = gettext_lazy("This study has all the participants that it can take at present.")
 
 
 class TooFast(Refusal):
@@ -85,7 +86,9 @@ def seat_of(visit: Visit) -> Seat | None:
     seats = Seat.objects.filter(collection=visit.collection, browser=visit.browser)
     if visit.recruiter_id:
         if not RECRUITER_ID.fullmatch(visit.recruiter_id):
-            raise Refusal("The PROLIFIC_PID in this link is not an id. Ask for the link again.")
+            raise Refusal(
+                gettext("The PROLIFIC_PID in this link is not an id. Ask for the link again.")
+            )
         seats = seats.filter(recruiter_id=visit.recruiter_id)
     return seats.select_related("attendance").last()
 
@@ -106,13 +109,15 @@ def require_place(visit: Visit) -> None:
     if visit.recruiter_id:
         if in_the_set.filter(recruiter_id=visit.recruiter_id).exists():
             raise Conflict(
-                "This id has already taken part. To go on, use the link and the browser "
-                "that you began with."
+                gettext(
+                    "This id has already taken part. To go on, use the link and the browser "
+                    "that you began with."
+                )
             )
     elif collection.needs_recruiter_id:
-        raise Refusal("This link lacks your PROLIFIC_PID. Open the study from Prolific.")
+        raise Refusal(gettext("This link lacks your PROLIFIC_PID. Open the study from Prolific."))
     elif in_the_set.filter(browser=visit.browser).exists():
-        raise Conflict("You have already seen these sentences, through another link.")
+        raise Conflict(gettext("You have already seen these sentences, through another link."))
     if collection.group.participants.count() >= collection.most_participants:
         raise Conflict(FULL)
 
@@ -127,7 +132,7 @@ def join(visit: Visit) -> Seat:
     collection = visit.collection
     recent = collection.seats.filter(attendance__consented_at__gt=timezone.now() - MINUTE)
     if recent.count() >= MOST_ARRIVALS_A_MINUTE:
-        raise TooFast("Too many people are arriving at once. Try again in a minute.")
+        raise TooFast(gettext("Too many people are arriving at once. Try again in a minute."))
     target_ids = _deal(collection)
 
     collection.refresh_from_db(fields=["arrivals"])
@@ -172,11 +177,13 @@ def answer(visit: Visit, seat: Seat, turn_name: str, text: str) -> Turn | None:
         return current_turn(visit, seat)
     require_open(visit)
     if len(text) > LONGEST_ANSWER:
-        raise Refusal(f"An answer may have {LONGEST_ANSWER} characters at most.")
+        message = gettext("An answer may have %(most)s characters at most.")
+        raise Refusal(message % {"most": LONGEST_ANSWER})
     now = timezone.now()
     minutes_begun = (now - seat.attendance.consented_at) // MINUTE + 1
     if turn.number > MOST_ANSWERS_A_MINUTE * minutes_begun:
-        raise TooFast(f"You may give {MOST_ANSWERS_A_MINUTE} answers a minute at most.")
+        message = gettext("You may give %(most)s answers a minute at most.")
+        raise TooFast(message % {"most": MOST_ANSWERS_A_MINUTE})
 
     # Read before the transaction, which holds up every other writer.
     following = next(turns, None)

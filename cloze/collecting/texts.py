@@ -1,7 +1,7 @@
 """What participants read where the admin has written nothing. Only an admin's text is stored."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.utils import translation
 from django.utils.translation import gettext_lazy as _
@@ -23,6 +23,20 @@ BUILT_IN = {
 def of(collection: Collection) -> dict[str, str]:
     """Each text that has a built-in one: the admin's, or else that, in the active language."""
     return {name: getattr(collection, name) or str(text) for name, text in BUILT_IN.items()}
+
+
+class Text(NamedTuple):
+    words: str
+    language: str
+
+
+def with_languages(collection: Collection, study_language: str) -> dict[str, Text]:
+    """An admin is taken to write in the study's language."""
+    readers_language = translation.get_language()
+    return {
+        name: Text(words, study_language if getattr(collection, name) else readers_language)
+        for name, words in of(collection).items()
+    }
 
 
 def without_built_in(settings: Mapping[str, Any]) -> dict[str, Any]:

@@ -1,3 +1,4 @@
+import { gettext } from "../messages.js";
 import { byId } from "./elements.js";
 import { adoptSaves } from "./first_release.js";
 import { drafts, outbox } from "./storage.js";
@@ -149,7 +150,7 @@ export class Desk {
   /** Saves the target if it is complete, and says whether it was. */
   accept() {
     if (this.#firstBlank() >= 0) {
-      this.hint = "Give every candidate a step first, or skip this target.";
+      this.hint = gettext("Give every candidate a step first, or skip this target.");
       this.move(this.#firstBlank());
       return false;
     }

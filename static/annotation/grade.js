@@ -1,3 +1,4 @@
+import { gettext } from "../messages.js";
 import { Desk } from "./desk.js";
 import { element } from "./elements.js";
 import { start } from "./keys.js";
@@ -113,13 +114,13 @@ class Grading extends Desk {
   draw() {
     super.draw();
     const card = this.target;
-    if (card?.isDone && !card.isEdited) setText("forward", "Next");
-    else setText("forward", card?.is_practice ? "See the answers" : "Save and next");
+    if (card?.isDone && !card.isEdited) setText("forward", gettext("Next"));
+    else setText("forward", card?.is_practice ? gettext("See the answers") : gettext("Save and next"));
   }
 
   /** Not a fraction: the study's total is the same for everyone, and this one would not be. */
   describeCount({ done, left }) {
-    return `${done.toLocaleString("en")} graded by you · ${left.toLocaleString("en")} open to you`;
+    return gettext("%(done)s graded by you · %(left)s open to you", { done, left });
   }
 
   propose(row) {
@@ -127,20 +128,21 @@ class Grading extends Desk {
   }
 
   evidence(row, { feedback, isDone, values }) {
-    if (row.carried !== null) return [element("span", "tag carried", `Your earlier step: ${row.carried}`)];
-    if (!feedback) return [row.is_awaited && !isDone ? "no suggestion yet" : row.evidence];
+    if (row.carried !== null) return [element("span", "tag carried", gettext("Your earlier step: %(step)s", { step: row.carried }))];
+    if (!feedback) return [row.is_awaited && !isDone ? gettext("no suggestion yet") : row.evidence];
     const answer = feedback.answers[row.word];
-    return [answer === values.steps[row.word] ? "✓ right" : verdict(answer, "answer", { heading: "The answer" })];
+    return [answer === values.steps[row.word] ? gettext("✓ right") : verdict(answer, "answer", { heading: gettext("The answer") })];
   }
 
   tags(card) {
-    return [card.is_practice && "Practice", card.state === "skipped" && "Skipped", card.values.is_flagged && "Flagged"].filter(Boolean);
+    return [card.is_practice && gettext("Practice"), card.state === "skipped" && gettext("Skipped"), card.values.is_flagged && gettext("Flagged")].filter(Boolean);
   }
 
   remarks({ feedback, rows, values }) {
     if (!feedback) return [];
     const right = rows.filter(({ word }) => values.steps[word] === feedback.answers[word]).length;
-    return [`${right} of ${rows.length} right. ${feedback.note}`];
+    const score = gettext("%(right)s of %(total)s right.", { right, total: rows.length });
+    return [`${score} ${feedback.note}`];
   }
 }
 

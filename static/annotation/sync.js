@@ -1,11 +1,12 @@
 import { api } from "../api.js";
+import { gettext } from "../messages.js";
 import { outbox } from "./storage.js";
 
 const RETRY_MS = 3000;
 const PATIENCE_MS = 20000;
-const UNREACHABLE = "The server cannot be reached. Your work is kept in this browser, and will be saved when it is back.";
+const UNREACHABLE = gettext("The server cannot be reached. Your work is kept in this browser, and will be saved when it is back.");
 // The server says only "Not found.", so as to tell outsiders nothing.
-const NO_ACCESS = "You are no longer a member of this study, or it has been deleted.";
+const NO_ACCESS = gettext("You are no longer a member of this study, or it has been deleted.");
 
 class Failure extends Error {
   constructor(status, message, now) {

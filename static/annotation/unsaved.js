@@ -1,4 +1,5 @@
 /** Lists the work that needs its author: saves that were refused or overtaken, and drafts left behind. */
+import { gettext } from "../messages.js";
 import { element } from "./elements.js";
 import { drafts, outbox } from "./storage.js";
 import { describe, difference, pick } from "./values.js";
@@ -28,26 +29,27 @@ export class UnsavedList {
 
   #choice(save) {
     const { cause, now } = save.refusal;
+    const savedThere = difference(pick(now, save.saw), save.saw);
     const saveMine = () => this.#sendAgain([{ ...save, saw: { ...save.saw, ...pick(now, save.saw) } }]);
     return alert(
       "warning",
       element("p", "", element("b", "", cause)),
       element("p", "", ...sentence(save)),
-      element("p", "", `Saved there: ${describe(difference(pick(now, save.saw), save.saw))}`),
-      element("p", "", `Yours, not saved: ${describe(save.changes)}`),
-      element("p", "row", button("Keep what is saved", () => discard([save])), button("Save mine", saveMine)),
+      element("p", "", gettext("Saved there: %(changes)s", { changes: describe(savedThere) })),
+      element("p", "", gettext("Yours, not saved: %(changes)s", { changes: describe(save.changes) })),
+      element("p", "row", button(gettext("Keep what is saved"), () => discard([save])), button(gettext("Save mine"), saveMine)),
     );
   }
 
   #refusals(saves) {
     const causes = new Set(saves.map((save) => save.refusal.cause));
     const lines = withFollowers(saves).map((save) => element("li", "", ...sentence(save), ` — ${describe(save.changes)}`));
-    const clear = () => confirm("Clear this work from the browser? Unless you have downloaded it, it is lost.") && discard(saves);
+    const clear = () => confirm(gettext("Clear this work from the browser? Unless you have downloaded it, it is lost.")) && discard(saves);
     return alert(
       "error",
-      element("p", "", element("b", "", "This work was not saved."), " ", [...causes].join(" ")),
+      element("p", "", element("b", "", gettext("This work was not saved.")), " ", [...causes].join(" ")),
       element("ul", "", ...lines),
-      element("p", "row", button("Download it", () => download(saves)), button("Try again", () => this.#sendAgain(saves)), button("Clear it", clear)),
+      element("p", "row", button(gettext("Download it"), () => download(saves)), button(gettext("Try again"), () => this.#sendAgain(saves)), button(gettext("Clear it"), clear)),
     );
   }
 
@@ -58,12 +60,12 @@ export class UnsavedList {
 }
 
 function draftNotice(draft) {
-  const open = Object.assign(element("a", "", "Open it"), { href: draft.page });
-  const drop = button("Discard", () => {
+  const open = Object.assign(element("a", "", gettext("Open it")), { href: draft.page });
+  const drop = button(gettext("Discard"), () => {
     drafts.remove(draft.key);
     location.reload();
   });
-  const summary = element("span", "", element("b", "", "Not saved: "), ...sentence(draft), ` — ${describe(draft.changes)}`);
+  const summary = element("span", "", element("b", "", gettext("Not saved:")), " ", ...sentence(draft), ` — ${describe(draft.changes)}`);
   return element("p", "notice warning row", summary, open, drop);
 }
 

@@ -1,4 +1,5 @@
 /** A target's values are its fields as the API names them, with `steps` by word. Any may be left out. */
+import { gettext } from "../messages.js";
 
 export function merge(values, changes) {
   return { ...values, ...changes, steps: { ...values.steps, ...changes?.steps } };
@@ -24,17 +25,22 @@ export function isEmpty(values) {
   return Object.keys(values).length === 0;
 }
 
-const PURPOSES = { grading: "neither practice nor a check", practice: "practice", check: "a check" };
+const PURPOSES = { grading: gettext("neither practice nor a check"), practice: gettext("practice"), check: gettext("a check") };
+const NAME_LIST = new Intl.ListFormat(document.documentElement.lang);
 const PHRASES = {
-  steps: (steps) => (steps ? Object.entries(steps).map(([word, step]) => `${word} ${step ?? "with no step"}`) : "skipped"),
-  is_flagged: (isFlagged) => (isFlagged ? "flagged" : "not flagged"),
-  is_excluded: (isExcluded) => (isExcluded ? "excluded" : "not excluded"),
+  steps: (steps) => (steps ? Object.entries(steps).map(describeStep) : gettext("skipped")),
+  is_flagged: (isFlagged) => (isFlagged ? gettext("flagged") : gettext("not flagged")),
+  is_excluded: (isExcluded) => (isExcluded ? gettext("excluded") : gettext("not excluded")),
   purpose: (purpose) => PURPOSES[purpose],
-  comment: (comment) => (comment ? `“${comment}”` : "no comment"),
-  flagged_by: (names) => (names.length ? `flagged by ${names.join(" and ")}` : "flagged by nobody"),
+  comment: (comment) => (comment ? `“${comment}”` : gettext("no comment")),
+  flagged_by: (names) => (names.length ? gettext("flagged by %(names)s", { names: NAME_LIST.format(names) }) : gettext("flagged by nobody")),
 };
+
+function describeStep([word, step]) {
+  return step === null ? gettext("%(word)s with no step", { word }) : `${word} ${step}`;
+}
 
 export function describe(values) {
   const phrases = Object.entries(PHRASES).flatMap(([name, phrase]) => (name in values ? phrase(values[name]) : []));
-  return phrases.join(" · ") || "no change";
+  return phrases.join(" · ") || gettext("no change");
 }

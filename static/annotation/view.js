@@ -1,4 +1,5 @@
 /** Draws the screen. */
+import { gettext } from "../messages.js";
 import { byId, element } from "./elements.js";
 
 export const settings = byId("screen").dataset;
@@ -33,12 +34,13 @@ function candidateLine(target, row, desk) {
   const step = desk.stepOf(target, row);
   const isOwn = target.values.steps[row.word] !== null;
   const shown = verdict(step, isOwn ? "" : "proposed");
-  if (!isOwn && step !== null) shown.prepend(element("span", "hidden-label", "proposed: "));
+  if (!isOwn && step !== null) shown.prepend(element("span", "hidden-label", `${gettext("proposed:")} `));
   return line(row.text, element("span", "evidence", ...desk.evidence(row, target)), shown);
 }
 
 function settledLine({ text, reason }) {
-  const node = line(text, element("span", "evidence", reason), verdict(0, "", { heading: `${scale[0].heading} (by rule)` }));
+  const heading = gettext("%(step)s (by rule)", { step: scale[0].heading });
+  const node = line(text, element("span", "evidence", reason), verdict(0, "", { heading }));
   node.ariaDisabled = true;
   return node;
 }
@@ -80,19 +82,23 @@ export function revealCursor() {
   else if (top < 0) scrollBy(0, Math.floor(top));
 }
 
+function describeTimeLeft(minutes) {
+  if (minutes > 90) return gettext("about %(hours)s h left", { hours: Math.round(minutes / 60) });
+  return gettext("about %(minutes)s min left", { minutes });
+}
+
 export function drawProgress({ done, left, seconds }, count) {
   const minutes = Math.ceil((left * seconds) / 60);
-  const time = minutes > 90 ? `${Math.round(minutes / 60)} h` : `${minutes} min`;
-  setText("counter", minutes ? `${count} · about ${time} left` : count);
+  setText("counter", minutes ? `${count} · ${describeTimeLeft(minutes)}` : count);
   Object.assign(byId("progress"), { max: done + left || 1, value: done });
 }
 
 export function drawSaving({ waiting, leftBehind, isEdited, failure }) {
   const isStuck = waiting.length > 0 && (Boolean(failure) || waiting.some((save) => save.refusal));
   const unsavedTargets = new Set([...waiting, ...leftBehind].map(({ url }) => url));
-  if (isStuck || leftBehind.length) setText("unsaved", `${unsavedTargets.size} unsaved`);
-  else if (waiting.length) setText("unsaved", "Saving…");
-  else setText("unsaved", isEdited ? "This target is unsaved" : "All saved");
+  if (isStuck || leftBehind.length) setText("unsaved", gettext("%(count)s unsaved", { count: unsavedTargets.size }));
+  else if (waiting.length) setText("unsaved", gettext("Saving…"));
+  else setText("unsaved", isEdited ? gettext("This target is unsaved") : gettext("All saved"));
   byId("unsaved").className = isStuck ? "tag error" : "";
   byId("signed-out").hidden = failure?.status !== 401;
   // The list of refused work names its own cause.

@@ -1,4 +1,5 @@
 /** On every page: sends the saves that a grading screen left waiting in this browser. */
+import { gettext } from "../messages.js";
 import { drafts, outbox } from "./storage.js";
 
 // The address of the cards or cases that this page lists, if it lists any.
@@ -20,7 +21,7 @@ async function sendAndShow() {
     onChange() {
       if (isListOutdated && !sync.failure) return location.reload();
       status.hidden = !sync.failure;
-      status.textContent = sync.failure ? `Some of your grading is not saved yet. ${sync.failure.message}` : "";
+      status.textContent = sync.failure ? `${gettext("Some of your grading is not saved yet.")} ${sync.failure.message}` : "";
       list.draw(leftBehind());
     },
   });

@@ -85,6 +85,10 @@ class Membership(models.Model):
         ]
 
     @property
+    def only_grades(self) -> bool:
+        return self.roles == [Role.ANNOTATOR]
+
+    @property
     def roles(self) -> list[str]:
         return [role for role in Role.values if getattr(self, f"is_{role}")]
 

@@ -4,6 +4,7 @@ from django.conf import settings
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext_noop
 
 from studies import accounts
 from studies.models import Submission, User
@@ -57,10 +58,13 @@ def answer_repeat(request: HttpRequest, ticket: str) -> HttpResponse:
     if answer and answer.page and answer.user_id == request.user.pk:
         return HttpResponse(answer.page, status=answer.status)
     if submission and submission.state == Submission.State.ACTED:
-        messages.info(request, "That form had already been sent, so nothing more was done.")
+        messages.info(
+            request, gettext_noop("That form had already been sent, so nothing more was done.")
+        )
     else:
         messages.warning(
-            request, "That form got no answer. If its change is missing, send it again."
+            request,
+            gettext_noop("That form got no answer. If its change is missing, send it again."),
         )
     return redirect(returning.page_of_form(request))
 

@@ -8,6 +8,7 @@ from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
 from django.urls import is_valid_path
 from django.utils.http import url_has_allowed_host_and_scheme
+from django.utils.translation import gettext_noop
 
 
 def page_of_form(request: HttpRequest) -> str:
@@ -32,5 +33,7 @@ def lacks_sign_in(request: HttpRequest) -> bool:
 
 
 def ask_to_sign_in(request: HttpRequest) -> HttpResponse:
-    messages.warning(request, "You were signed out. Sign in, then send the form again.")
+    messages.warning(
+        request, gettext_noop("You were signed out. Sign in, then send the form again.")
+    )
     return redirect_to_login(page_of_form(request))

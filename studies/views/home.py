@@ -3,13 +3,17 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from studies import access, deletion, members
+from studies import access, deletion, members, translating
 from studies.forms import NewStudyForm, posted, refusals_on
 
 
 @login_required
 def home(request: HttpRequest) -> HttpResponse:
     user = access.signed_in(request)
+    may_create_studies = members.may_create_studies(user)
+    # With the form for a new study, this is an admin's page.
+    if not may_create_studies:
+        translating.follow_reader(request)
     form = NewStudyForm(**posted(request, "create"))
     if form.is_valid():
         members.require_may_create_studies(user)
@@ -19,7 +23,7 @@ def home(request: HttpRequest) -> HttpResponse:
     context = {
         "memberships": access.memberships(user).order_by("-study_id"),
         "deleted": deletion.restorable(user),
-        "form": form if members.may_create_studies(user) else None,
+        "form": form if may_create_studies else None,
     }
     return render(request, "studies/home.html", context)
 

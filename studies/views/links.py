@@ -2,12 +2,15 @@ from django.contrib import messages
 from django.contrib.auth.forms import SetPasswordForm
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext_noop
 
 from studies import accounts
 from studies.forms import AccountForm
 from studies.models import Link
+from studies.translating import translated
 
 
+@translated
 def follow(request: HttpRequest, token: str) -> HttpResponse:
     """Opening a link uses nothing up, since mail and chat programs open links by themselves."""
     link = accounts.find_link(token)
@@ -23,7 +26,7 @@ def follow(request: HttpRequest, token: str) -> HttpResponse:
         accounts.use_link(link, user)
         accounts.sign_in(request, user)
         if link.account:
-            messages.success(request, "Your new password is set.")
+            messages.success(request, gettext_noop("Your new password is set."))
         return _welcome(link)
     return render(request, "studies/link.html", {"link": link, "form": form})
 

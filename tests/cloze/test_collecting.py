@@ -216,7 +216,7 @@ def test_the_gaps_of_those_who_leave_go_to_others(sentences):
     leaver.send("cosa")
     for _ in range(3):
         Person(collection).finish()
-    assert taking_part.FULL in Person(collection).agree().text
+    assert str(taking_part.FULL) in Person(collection).agree().text
     # The leaver may yet answer, and counting would slow that down.
     assert not words_counted(collection)
     Seat.objects.update(seen_at=timezone.now() - timedelta(hours=1))
@@ -243,7 +243,7 @@ def test_limits_are_refused_clearly(sentences, monkeypatch):
     person = Person(collection)
     assert "needs a cookie" in person.client.post(person.path, {"agree": "yes"}).text
     person.agree()
-    assert taking_part.FULL in Person(collection).look().text
+    assert str(taking_part.FULL) in Person(collection).look().text
     assert "100 characters" in person.send("a" * 101).json()["detail"]
     managing.change(collection, most_participants=5)
     monkeypatch.setattr(taking_part, "MOST_ARRIVALS_A_MINUTE", 1)
@@ -259,7 +259,7 @@ def test_closing_stops_answers_and_counts_those_given(sentences):
     turn = halfway.send("cosa").json()["turn"]["name"]
     managing.set_open(collection, False)
     for refused in (halfway.send("cosa", turn), halfway.look(), Person(collection).agree()):
-        assert refused.status_code == 409 and taking_part.CLOSED in refused.text
+        assert refused.status_code == 409 and str(taking_part.CLOSED) in refused.text
     assert "Thank you" in finished.look().text
     assert words_counted(collection) == {"casa": 3, "cosa": 1}
     managing.set_open(collection, True)

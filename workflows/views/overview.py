@@ -8,7 +8,7 @@ from annotation import progress
 from annotation.suggestions import work as suggestions
 from predictions.standing import runs_of, standings
 from semantics import wordnets
-from studies import capabilities, jobs
+from studies import capabilities, jobs, translating
 from studies.access import ANY_ROLE, MANAGES_STUDY, study_page
 from studies.models import Membership
 from workflows import next_step
@@ -21,6 +21,7 @@ def overview(request: HttpRequest, member: Membership) -> HttpResponse:
     context = {"study": member.study, "member": member, "grading": grading}
     if member.is_admin or member.is_researcher:
         return render(request, "workflows/overview.html", context | _stages(member, grading))
+    translating.follow_reader(request)
     context["step"] = next_step.for_annotator(member, grading)
     return render(request, "workflows/annotators_overview.html", context)
 
