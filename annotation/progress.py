@@ -77,16 +77,27 @@ def overview(member: Membership) -> Overview:
 
 def graded_targets(study_id: int, times: int | None = None) -> tuple[int, int]:
     """How many targets need people, and how many are graded: `times` times, or else fully."""
-    is_graded = Q(is_ruled=True) | Q(judged__gte=times or _awaited(study_id))
-    counts = Case.objects.filter(study=study_id, is_live=True).aggregate(
-        total=Count("*"), done=Count("wanted", filter=is_graded)
-    )
-    return counts["total"], counts["done"]
+    if times:
+        counts = prepared.rows(_graded_so_often, study_id, times)
+    else:
+        counts = prepared.rows(_fully_graded, study_id, _graders(study_id))
+    return counts[0] if counts else (0, 0)
+
+
+def _graded_so_often(study_id: int, times: int | Least) -> QuerySet[Any, Any]:
+    live = Case.objects.filter(study=study_id, is_live=True).values("study")
+    is_graded = Q(is_ruled=True) | Q(judged__gte=times)
+    counted = live.annotate(total=Count("*"), done=Count("wanted", filter=is_graded))
+    return counted.values_list("total", "done")
+
+
+def _fully_graded(study_id: int, graders: int) -> QuerySet[Any, Any]:
+    return _graded_so_often(study_id, _awaited(graders))
 
 
 def forecast(study_id: int) -> Forecast:
     unruled = Case.objects.filter(study=study_id, is_live=True, is_ruled=False)
-    lacking = Greatest(_awaited(study_id) - F("judged"), 0, output_field=IntegerField())
+    lacking = Greatest(_awaited(_graders(study_id)) - F("judged"), 0, output_field=IntegerField())
     gradings = unruled.aggregate(count=Sum(lacking, default=0))["count"]
     timed = Card.objects.filter(
         member__in=team.everyone(study_id).filter(left_out=None), state=State.SAVED, seconds__gt=0
@@ -94,9 +105,16 @@ def forecast(study_id: int) -> Forecast:
     return Forecast(gradings, timed.aggregate(pace=Avg("seconds"))["pace"])
 
 
-def _awaited(study_id: int) -> Least:
+def _graders(study_id: int) -> int:
+    return max(1, len(prepared.column(_ids_waited_for, study_id)))
+
+
+def _ids_waited_for(study_id: int) -> QuerySet[Any, Any]:
+    return team.waited_for(study_id).values_list("pk")
+
+
+def _awaited(graders: int) -> Least:
     """How many annotators a case waits for: no more than have begun to grade."""
-    graders = max(1, team.waited_for(study_id).count())
     return Least("wanted", graders, output_field=IntegerField())
 
 

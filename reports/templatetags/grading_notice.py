@@ -20,6 +20,6 @@ def grading_notice(requested: ReportRequest, member: Membership) -> dict[str, An
         "study_progress": {"total": total, "done": done},
         "count": ungraded["count"],
         "item_noun": requested.document["item_noun"],
-        "holdups": holdups.of_targets(ungraded["first"]),
+        "holdups": holdups.of_targets(member.study_id, ungraded["first"]),
         "member": member,
     }
