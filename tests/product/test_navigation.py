@@ -52,6 +52,7 @@ def test_every_page_of_a_study_marks_its_place(study, client_of):
         answer = client.get(addresses.fill(route, things), follow=name == "reports:report")
         if answer.status_code == 200 and answer["Content-Type"].startswith("text/html"):
             assert len(marked(answer.text, "study")) == 1, name
+            assert 'href=""' not in answer.text, name
             has_row = bool(links(answer.text, "section-pages"))
             assert len(marked(answer.text, "section-pages")) == has_row, name
             places[name] = marked(answer.text, "study") + marked(answer.text, "section-pages")
