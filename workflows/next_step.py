@@ -17,9 +17,14 @@ class StudyState:
     """What admins and researchers see on the overview. Sets are oldest first, runs newest first."""
 
     sets: list[tuple[SentenceSet, jobs.Status]]
+    missing_variants: dict[SentenceSet, int]
     runs: list[Standing]
     downloads: list[Download]
     grading: progress.Overview
+
+    @property
+    def set_rows(self) -> list[tuple[SentenceSet, jobs.Status, int]]:
+        return [(each, status, self.missing_variants[each]) for each, status in self.sets]
 
     @property
     def has_results(self) -> bool:
@@ -108,7 +113,7 @@ def _predictions(state: StudyState) -> Step | None:
     newest_set = [each for each, _ in state.sets if each.is_ready][-1]
     runs = [standing for standing in state.runs if standing.run.sentence_set == newest_set]
     if not runs:
-        return _first_run(newest_set)
+        return _before_first_run(newest_set, state.missing_variants[newest_set])
     if all(_is_stuck(standing) for standing in runs):
         return Step("mend_run", runs[0].run)
     can_grade_meanwhile = state.needs_grading and state.grading.done < state.grading.total
@@ -124,13 +129,14 @@ def _is_stuck(standing: Standing) -> bool:
     return standing.state == Job.State.FAILED or (was_stopped and not has_results)
 
 
-def _first_run(sentence_set: SentenceSet) -> Step:
+def _before_first_run(sentence_set: SentenceSet, missing_variants: int) -> Step:
     if Group.objects.filter(sentence_set=sentence_set).exists():
         return Step("run_beside_people", sentence_set)
     if not sentence_set.target_count:
         return Step("measure_surprisal", sentence_set)
     if sentence_set.design.is_paper:
-        return Step("start_run", sentence_set)
+        is_half_written = missing_variants > sentence_set.item_count / 2
+        return Step("write_variants" if is_half_written else "start_run", sentence_set)
     # Such as reading times.
     has_measures = sentence_set.word_columns or sentence_set.region_columns
     return Step("measure_surprisal" if has_measures else "choose_run", sentence_set)

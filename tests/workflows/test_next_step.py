@@ -70,6 +70,13 @@ def test_an_admin_is_led_through_the_papers_study(study, admin, researcher, clie
     assert next_step(client, study) == "Read the report"
 
 
+def test_pairs_that_lack_an_order_are_written_before_a_run(study, admin, client_of):
+    ready_set(study, [(domain, marked, None) for domain, marked, _ in grading.pairs(2)])
+    client = client_of(admin)
+    assert next_step(client, study) == "Write the missing variants"
+    assert "Write the 2 missing variants" in client.get(f"/studies/{study.pk}/").text
+
+
 def test_minimal_pairs_lead_to_the_report_with_no_grading(db, client_of):
     study = factories.study(language="en")
     client = client_of(factories.member(study, "admin", "annotator", "researcher"))

@@ -6,6 +6,7 @@ from django.views.decorators.http import require_POST
 
 from annotation import progress
 from annotation.suggestions import work as suggestions
+from corpora.desk import missing
 from predictions.standing import runs_of, standings
 from semantics import wordnets
 from studies import capabilities, jobs, translating
@@ -33,6 +34,7 @@ def _stages(member: Membership, grading: progress.Overview) -> dict[str, Any]:
     statuses = jobs.statuses([suggesting, *(each.work for each in sets)])
     state = next_step.StudyState(
         sets=[(each, statuses[each.work]) for each in sets],
+        missing_variants=missing.totals(sets),
         runs=standings(runs_of(study).filter(sentence_set__in=sets)),
         downloads=downloads.unfinished(study),
         grading=grading,
