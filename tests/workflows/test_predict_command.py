@@ -4,6 +4,7 @@ import pytest
 from django.conf import settings
 
 from annotation.suggestions.work import NO_TAGGER
+from studies.errors import Refusal
 from tests.predictions.factories import tiny_model
 from tests.predictions.left_to_right import tiny_decoder
 from tests.workflows import commands
@@ -87,15 +88,16 @@ def test_a_left_to_right_model_with_cosines_in_context_and_no_tagger(db, tmp_pat
     assert {path.suffix for path in tables.iterdir()} == {".csv"}
 
 
-def test_what_cannot_work_is_named_and_writes_nothing(installation, tmp_path):
+def test_what_cannot_work_is_named_and_writes_nothing(db, installation, tmp_path):
     out = tmp_path / "p.csv"
+    refused = installation.command("predict", tmp_path / "absent.csv", "--out", out)
+    assert refused.returncode == 1
+    assert "absent.csv: No such file" in refused.stderr
+    assert "Traceback" not in refused.stderr
     for arguments, cause in [
-        ((tmp_path / "absent.csv", "--out", out), "absent.csv: No such file"),
-        ((starter.PAIRS, "--out", starter.PAIRS), "Cannot write"),
-        ((starter.PAIRS, "--out", out, "--model", tmp_path), "not a whole model"),
+        (("--out", starter.PAIRS), "Cannot write"),
+        (("--out", out, "--model", tmp_path), "not a whole model"),
     ]:
-        refused = installation.command("predict", *arguments)
-        assert refused.returncode == 1
-        assert cause in refused.stderr
-        assert "Traceback" not in refused.stderr
+        with pytest.raises(Refusal, match=cause):
+            commands.run(predict, starter.PAIRS, *arguments)
     assert not out.exists()
