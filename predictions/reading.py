@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from corpora.models import Item, Sentence, Target
 from corpora.sentence_drafts import Region
-from corpora.text import segments
+from corpora.text import segments, straighten
 from predictions import stored_surprisal
 from predictions.engine.values import Guess, Outcome, Unit
 from predictions.models import Candidate, Prediction, Run, SentenceScore, Trial
@@ -139,5 +139,14 @@ def trial_words(trial: Trial) -> list[ShownWord]:
     return words
 
 
-def likeliest_first(supplied_outcomes: list[dict[str, Any]]) -> list[dict[str, Any]]:
-    return sorted(supplied_outcomes, key=lambda word: word["rank_in_list"] or math.inf)
+def tried_words(trial: Trial) -> list[dict[str, Any]]:
+    """The supplied words, likeliest first, each with its place among the gap's candidates."""
+    at_gap = (word for word in trial_words(trial) if [word.start, word.end] == trial.gap)
+    candidates = [candidate for word in at_gap for candidate in word.candidates]
+    # Two pieces can be written alike, and the likelier one's rank counts.
+    ranks = {candidate.display: candidate.rank for candidate in reversed(candidates)}
+    words = [
+        word | {"candidate_rank": ranks.get(straighten(word["text"]))}
+        for word in trial.supplied_outcomes
+    ]
+    return sorted(words, key=lambda word: word["rank_in_list"] or math.inf)

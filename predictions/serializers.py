@@ -138,8 +138,12 @@ class SuppliedWordSerializer(serializers.Serializer[Any]):
     pieces = serializers.IntegerField()
     probability = serializers.FloatField(allow_null=True)
     surprisal = serializers.FloatField(allow_null=True)
-    rank = serializers.IntegerField(allow_null=True, help_text="Among the vocabulary's pieces.")
-    rank_in_list = serializers.IntegerField(allow_null=True)
+    piece_rank = serializers.IntegerField(
+        allow_null=True, help_text="Among the vocabulary's pieces. Null for a word of several."
+    )
+    rank_in_list = serializers.IntegerField(
+        allow_null=True, help_text="Among the words supplied for its gap."
+    )
 
 
 class WordInGapSerializer(SuppliedWordSerializer):

@@ -141,7 +141,7 @@ def try_sentence(request: HttpRequest, member: Membership, pk: int | None = None
         "form": form,
         "trial": trial,
         "parts": trial and segments(trial.text, reading.trial_words(trial)),
-        "supplied": trial and reading.likeliest_first(trial.supplied_outcomes),
+        "supplied": trial and reading.tried_words(trial),
         "legend": reading.legend(surprisal=True),
         "earlier": [other for other in member.trials.order_by("-pk") if other != trial],
     }

@@ -107,7 +107,8 @@ class ScoredWord:
     # In bits.
     surprisal: float | None
     # One more than the number of the vocabulary's pieces that are likelier in the gap.
-    rank: int | None
+    # None for a word of several pieces, which has no place among them.
+    piece_rank: int | None
     # One more than the number of likelier words among those supplied with it.
     rank_in_list: int | None
     # With the hidden word, between raw input embeddings.

@@ -40,14 +40,13 @@ class WordInGap(NamedTuple):
 
     pieces: Pieces
     log_probability: float | None = None
-    rank: int | None = None
+    piece_rank: int | None = None
 
-    def ranked(self, row: Tensor, *, is_in_row: bool) -> "WordInGap":
-        """With its rank in the row at the gap. One of that row's pieces ranks as a target does."""
+    def ranked(self, row: Tensor) -> "WordInGap":
+        """For a word that is one piece of the row at the gap. It ranks as a target does."""
         if self.log_probability is None:
             return self
-        value = row[self.pieces[0]].item() if is_in_row else self.log_probability
-        return self._replace(rank=rank(row, value))
+        return self._replace(piece_rank=rank(row, row[self.pieces[0]].item()))
 
 
 class WordsInGap(NamedTuple):
@@ -173,7 +172,7 @@ class LanguageModel(ABC):
                 text=text,
                 pieces=len(word.pieces),
                 surprisal=None if word.log_probability is None else bits(word.log_probability),
-                rank=word.rank,
+                piece_rank=word.piece_rank,
                 rank_in_list=ranks_in_list.get(by_text[text].log_probability),
                 cosine=cosine,
             )

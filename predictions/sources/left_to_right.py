@@ -184,8 +184,8 @@ class LeftToRightModel(LanguageModel):
             slot, words = slots[index], answers[index].words
             at_gap = row if scorer.plain else search.first_row(slot, row)
             for place, word in enumerate(written[index]):
-                is_in_row = self._is_one_piece(word, slot)
-                words[place] = words[place].ranked(at_gap, is_in_row=is_in_row)
+                if self._is_one_piece(word, slot):
+                    words[place] = words[place].ranked(at_gap)
         return answers
 
     def _pieces_in_gap(self, gap: Gap, words: Sequence[str]) -> list[Pieces]:

@@ -184,7 +184,7 @@ class MaskedModel(LanguageModel):
         for index, row in self.network.read([frame.query() for frame in own_frames]):
             pieces = [frame.hidden for frame in frames[index]]
             words = [
-                word.ranked(row, is_in_row=len(word.pieces) == 1)
+                word.ranked(row) if len(word.pieces) == 1 else word
                 for word in map(WordInGap, pieces, values[index])
             ]
             found[index] = WordsInGap(own_frames[index].hidden, words)

@@ -22,7 +22,8 @@ class SuppliedWord(NamedTuple):
     # In bits.
     surprisal: float | None
     # One more than the number of the vocabulary's pieces that are likelier in the gap.
-    rank: int | None
+    # None for a word of several pieces, which has no place among them.
+    piece_rank: int | None
 
     @property
     def probability(self) -> float | None:

@@ -104,7 +104,7 @@ def score_gaps(
     found: list[SuppliedWord | None] = [None] * len(stimuli)
     for some, words in zip(sharers.values(), answers, strict=True):
         for (index, span), word in zip(some, words, strict=True):
-            found[index] = SuppliedWord(*span, word.pieces, word.surprisal, word.rank)
+            found[index] = SuppliedWord(*span, word.pieces, word.surprisal, word.piece_rank)
     return found
 
 

@@ -120,7 +120,8 @@ def _supplied(scored: Scored) -> Rows:
     word: SuppliedWord | None = scored.score.supplied
     if word:
         cells = [scored.sentence.text[word.start : word.end], word.start, word.end, word.pieces]
-        measures = [word.probability, word.surprisal, word.rank, scored.place and scored.place.rank]
+        rank_in_list = scored.place and scored.place.rank
+        measures = [word.probability, word.surprisal, word.piece_rank, rank_in_list]
         own_cells = scored.item.cells_of(scored.variant) | _cells_at(scored.sentence, word)
         yield [*scored.first_cells, *cells, *measures], own_cells
 
@@ -130,7 +131,7 @@ LEVELS = {
     Level.REGIONS: ([*SENTENCE, "region", "content", "start", "end", "surprisal"], _regions),
     Level.SENTENCES: ([*SENTENCE, "words", "surprisal", "windowed"], _sentences),
     Level.SUPPLIED: (
-        [*WORD, "pieces", "probability", "surprisal", "rank", "rank_in_list"],
+        [*WORD, "pieces", "probability", "surprisal", "piece_rank", "rank_in_list"],
         _supplied,
     ),
 }

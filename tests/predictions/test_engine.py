@@ -209,7 +209,9 @@ def test_supplied_words_get_what_they_would_as_targets(tiny_folder):
     expected = list(map(stock.surprisal, as_targets))
     assert [word.surprisal for word in scored] == approx([*expected, None, None], abs=1e-3)
     assert [w.rank_in_list for w in scored[:3]] == [1 + sorted(expected).index(e) for e in expected]
-    assert scored[2].rank == model.predict(as_targets)[2].target_rank < scored[1].rank
+    ranks = [outcome.target_rank for outcome in model.predict(as_targets)]
+    assert [word.piece_rank for word in scored[:3]] == ranks
+    assert ranks[1] is None and ranks[2] > 0
     cosine = stock.cosine(stock.cut(as_targets[0])[1], stock.cut(as_targets[1])[1])
     assert [scored[n].cosine for n in (0, 1, 3, 4)] == approx([1, cosine, None, None], abs=1e-5)
 

@@ -201,7 +201,7 @@ def test_plain_has_no_start_token_and_no_correction(tiny_pair):
     assert scored.surprisal == approx(pieces.sum().item(), abs=1e-3)
     lists = [WordsForGap(Gap(text, *span), ["cortesia"]) for span in [(0, 9), (16, 24)]]
     [first], [last] = model.score_words(lists, plain=True)
-    assert (first.surprisal, first.rank, last.surprisal) == (
+    assert (first.surprisal, first.piece_rank, last.surprisal) == (
         None,
         None,
         approx(last_word, abs=1e-3),
@@ -266,7 +266,8 @@ def test_supplied_words_get_what_they_would_as_targets(tiny_pair):
         assert model.raw_cosines([asked]) == [[word.cosine for word in scored]]
         assert scored[0].cosine == 1 and scored[-1].cosine is None
     [outcome] = model.predict([gap("Oggi, {la}")])
-    assert outcome.target_rank == scored[0].rank < scored[1].rank
+    assert outcome.target_rank == scored[0].piece_rank > 0
+    assert scored[1].pieces > 1 and scored[1].piece_rank is None
 
 
 def test_a_word_that_the_tokenizer_loses_has_no_numbers(tmp_path):

@@ -10,7 +10,7 @@ from annotation.models import Case
 from annotation.resolution import Source
 from corpora import configuring, curation
 from corpora.models import Sentence
-from predictions import measuring, planning, runs, stored_surprisal, storing, trials
+from predictions import measuring, planning, reading, runs, stored_surprisal, storing, trials
 from predictions.engine.values import Gap, WordsForGap
 from predictions.models import Candidate, Run
 from predictions.sources.loading import load
@@ -217,9 +217,11 @@ def test_supplied_words_are_ranked_with_all_that_share_their_gap(
     waiting = client.get(f"{api(run).removeprefix('/api')}download/?table=supplied")
     jobs.drain([jobs.Queue.REPORTS])
     rows = list(csv.DictReader(client.get(waiting.url).getvalue().decode().splitlines()))
-    assert [(r["word"], float(r["probability"]), r["rank"], r["rank_in_list"]) for r in rows] == [
-        (word.text, approx(word.probability, rel=1e-3), str(word.rank), str(word.rank_in_list))
-        for word in expected
+    assert [(r["word"], float(r["probability"])) for r in rows] == [
+        (word.text, approx(word.probability, rel=1e-3)) for word in expected
+    ]
+    assert [(r["piece_rank"], r["rank_in_list"]) for r in rows] == [
+        (str(word.piece_rank or ""), str(word.rank_in_list)) for word in expected
     ]
     [first] = client.get(f"{api(run)}surprisal/?page_size=1").json()["results"]
     [own] = [word for word in expected if word.text == first["supplied"]["text"]]
@@ -257,12 +259,24 @@ def test_words_are_tried_in_a_gap(client_of, researcher, decoder, text):
     assert (tried["text"], tried["gap"]) == ("Il gatto dorme qui.", [9, 14])
     lists = [WordsForGap(gap("Il gatto {dorme} qui."), ["dorme", "cup"])]
     [expected], [cosines] = load(decoder).score_words(lists), load(decoder).context_cosines(lists)
-    assert [(w["text"], w["rank"], w["context_cosine"]) for w in tried["supplied_words"]] == [
-        (word.text, word.rank, approx(cosine, abs=1e-4))
+    assert [(w["text"], w["piece_rank"], w["context_cosine"]) for w in tried["supplied_words"]] == [
+        (word.text, word.piece_rank, approx(cosine, abs=1e-4))
         for word, cosine in zip(expected, cosines, strict=True)
     ]
     assert tried["kind"] == "left_to_right"
     assert all(c["context_cosine"] is not None for c in tried["words"][1]["candidates"])
+
+
+def test_a_tried_word_has_its_place_among_the_candidates(researcher, decoder):
+    [outcome] = load(decoder).predict([gap("Il gatto {precipitevolissimo} qui.")])
+    second = outcome.guesses[1].text
+    text = "Il gatto [precipitevolissimo] qui."
+    trial = trials.try_sentence(researcher, text, decoder, supplied_words=[second])
+    drain()
+    trial.refresh_from_db()
+    likelier, own = reading.tried_words(trial)
+    assert (likelier["text"], likelier["candidate_rank"]) == (second, 2)
+    assert (own["candidate_rank"], own["piece_rank"], own["rank_in_list"]) == (None, None, 2)
 
 
 @pytest.mark.parametrize(
