@@ -4,8 +4,11 @@ Each is one job that plans it, then many short ones, the last of which has the n
 All are in the run's one group, so that it is not done before its last measure is.
 """
 
-from typing import TYPE_CHECKING
+import gc
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
 
+from celery.signals import worker_ready
 from django.conf import settings
 
 from corpora import bulk
@@ -15,9 +18,19 @@ from predictions.models import Run, Trial
 from predictions.removing import take_over_if_complete
 from studies import jobs, resources
 from studies.models import Job, Study
+from studies.tasks import served_queues
 
 if TYPE_CHECKING:
     from predictions.sources.interface import LanguageModel
+
+
+@worker_ready.connect
+def warm_up(**_: Any) -> None:
+    """Imports torch and transformers while the person who woke this worker is still typing."""
+    if jobs.Queue.PREDICTIONS in served_queues:
+        import_module("predictions.sources.loading")
+        # Or the garbage collector would walk through those libraries again and again.
+        gc.freeze()
 
 
 def _run(run_id: int) -> Run | None:
