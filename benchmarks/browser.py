@@ -12,6 +12,8 @@ from pathlib import Path
 from filelock import FileLock
 from playwright.sync_api import Browser, sync_playwright
 
+from benchmarks.notices import TERMINAL, announce
+
 QUIET = [
     "--disable-background-networking",
     "--disable-component-update",
@@ -48,24 +50,35 @@ UNUSED_FEATURES = [
 ]
 
 
-def executable() -> str | None:
+def executable(playwrights_own: str) -> str | None:
     """The system's Chromium, or None for Playwright's own."""
     for name in ("chromium", "google-chrome"):
         if path := shutil.which(name):
             return path
+    if Path(playwrights_own).exists():
+        return None
     if shutil.which("apt-get") and os.geteuid() == 0:
-        subprocess.run(["apt-get", "update", "-qq"], check=True)
-        subprocess.run(["apt-get", "install", "-qq", "-y", "chromium"], check=True)
+        announce(
+            "No Chromium was found. Installing the system package “chromium”, and those that it "
+            "needs, with apt-get. “apt-get autoremove chromium” removes them."
+        )
+        _run_in_view("apt-get", "update", "-q")
+        _run_in_view("apt-get", "install", "-q", "-y", "chromium")
         return shutil.which("chromium")
-    subprocess.run([sys.executable, "-m", "playwright", "install", "chromium"], check=True)
+    announce(f"No Chromium was found. Downloading Playwright's own, as {playwrights_own}.")
+    _run_in_view(sys.executable, "-m", "playwright", "install", "chromium")
     return None
+
+
+def _run_in_view(*command: str) -> None:
+    subprocess.run(command, check=True, stdout=TERMINAL, stderr=TERMINAL)
 
 
 @contextmanager
 def chromium() -> Iterator[Browser]:
-    # Two test processes must not both install it.
-    with FileLock(Path(tempfile.gettempdir(), f"lacuna-chromium-{os.getuid()}.lock")):
-        path = executable()
     switches = [*QUIET, f"--disable-features={','.join(UNUSED_FEATURES)}"]
     with sync_playwright() as playwright:
+        # Two test processes must not both install it.
+        with FileLock(Path(tempfile.gettempdir(), f"lacuna-chromium-{os.getuid()}.lock")):
+            path = executable(playwright.chromium.executable_path)
         yield playwright.chromium.launch(executable_path=path, args=switches)

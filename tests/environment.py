@@ -9,6 +9,7 @@ from pathlib import Path
 
 import platformdirs
 
+from benchmarks.notices import announce
 from tests import servers
 
 if "--postgres" in sys.argv:
@@ -20,7 +21,12 @@ atexit.register(shutil.rmtree, home, ignore_errors=True)
 downloads = Path(home, "downloads")
 downloads.mkdir()
 pipelines = platformdirs.user_cache_path("lacuna-tests") / "spacy"
-pipelines.mkdir(parents=True, exist_ok=True)
+if not pipelines.exists():
+    announce(
+        f"The tests will fetch spaCy pipelines from conda-forge into {pipelines}, and language "
+        "models into the Hugging Face cache. Anything else is named before it is installed."
+    )
+    pipelines.mkdir(parents=True, exist_ok=True)
 (downloads / "spacy").symlink_to(pipelines)
 os.environ.update(
     LACUNA_HOME=home,

@@ -18,6 +18,8 @@ import psycopg
 import rattler
 from filelock import FileLock
 
+from benchmarks.notices import announce
+
 # PostgreSQL refuses to run as root, and another user cannot enter root's home.
 PREFIX = Path(tempfile.gettempdir()) / f"lacuna-test-servers-{os.getuid()}"
 PACKAGES = ["caddy", "postgresql", "redis-server"]
@@ -44,6 +46,7 @@ def installed(packages, prefix):
 
     with FileLock(f"{prefix}.lock"):
         if not (complete := prefix / "+".join(packages)).exists():
+            announce(f"Fetching {', '.join(packages)} from conda-forge into {prefix}.")
             # In a thread, since Playwright may have an event loop running in this one.
             ThreadPoolExecutor(1).submit(asyncio.run, install()).result()
             complete.touch()
