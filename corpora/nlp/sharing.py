@@ -5,6 +5,7 @@ next, so it has work while this one is stored. The worker works backwards until 
 itself whatever the second process is slow to answer, so a busy machine loses no time.
 """
 
+import sys
 from collections.abc import Sequence
 from concurrent.futures import Future, wait
 from dataclasses import dataclass
@@ -24,6 +25,8 @@ SENTENCES_WORTH_A_PROCESS = 2_400
 NICENESS = 19
 # It ends by itself when its import has failed or was discarded.
 IDLE_SECONDS = 10
+# Few, since another worker may be given the next part.
+MOST_CHUNKS_AHEAD = 3
 # About as long as a chunk takes.
 PATIENCE_SECONDS = 0.1
 
@@ -75,6 +78,7 @@ class SharedTagger:
             self.stop()
         if not self.process and outlook.is_worth_a_process and has_second_core():
             self.process = SecondProcess(niceness=NICENESS, idle_seconds=IDLE_SECONDS)
+            self.process.submit(_do_without_torch)
         self._ask_for([*own, *upcoming])
         try:
             backwards = [self._obtain(chunk, upcoming) for chunk in reversed(own)]
@@ -107,18 +111,27 @@ class SharedTagger:
         answer = self.asked.pop(chunk, None)
         if answer is None or answer.cancel():
             return chunk.analyse()
-        if answer.running():
-            self._tag_one_meanwhile(upcoming)
-            wait([answer], PATIENCE_SECONDS)
+        # Rather than wait for the answer, get ahead with the next part.
+        for later_chunk in reversed(upcoming[-MOST_CHUNKS_AHEAD:]):
+            if not answer.done():
+                self._take_back(later_chunk)
+        wait([answer], PATIENCE_SECONDS)
         is_answered = answer.done() and not answer.exception()
         return answer.result() if is_answered else chunk.analyse()
 
-    def _tag_one_meanwhile(self, upcoming: list[Chunk]) -> None:
-        for chunk in reversed(upcoming):
-            if chunk in self.asked and self.asked[chunk].cancel():
-                answer = self.asked[chunk] = Future()
-                answer.set_result(chunk.analyse())
-                return
+    def _take_back(self, chunk: Chunk) -> None:
+        """Tags it here and keeps the answer, unless the second process has begun it."""
+        if chunk in self.asked and self.asked[chunk].cancel():
+            answer = self.asked[chunk] = Future()
+            answer.set_result(chunk.analyse())
+
+
+def _do_without_torch() -> None:
+    """spaCy imports torch if it can, which is half of its start-up and of its memory.
+
+    A pipeline that does need torch ends the second process, and uses every core in the worker.
+    """
+    sys.modules["torch"] = None  # type: ignore[assignment]
 
 
 def _chunks(pipeline: str, downloads: Path, texts: Sequence[str]) -> list[Chunk]:

@@ -63,7 +63,6 @@ def test_the_results_are_the_same_however_the_second_process_fares(db, small_sca
     assert not any(answer.exception() for answer in answers)
     with monkeypatch.context() as untaggable:
         # The second part is tagged already, so the worker gets by with no tagger.
-        untaggable.setattr(sharing.SharedTagger, "_tag_one_meanwhile", None)
         untaggable.setattr(tagging, "analyse", None)
         store_one_part()
     assert finished(shared) == expected
