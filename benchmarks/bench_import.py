@@ -134,7 +134,7 @@ def new_study() -> tuple[int, str, str]:
     """A study's id, and its admin's token and session."""
     user = User.objects.create(username=f"admin{User.objects.count()}")
     study = members.create_study(None, "Benchmark", "it")
-    members.join(study, user, [Role.ADMIN])
+    members.join(study, user, [Role.ADMIN, Role.RESEARCHER])
     return study.pk, issue_api_token(user, "Benchmark")[1], sign_in([user.pk])[0]
 
 
