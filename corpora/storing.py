@@ -314,11 +314,17 @@ def lock(sentence_set: SentenceSet) -> None:
     sentence_set.refresh_from_db()
 
 
-def require_idle(sentence_set: SentenceSet) -> None:
+def why_not_idle(sentence_set: SentenceSet) -> str:
+    """Empty if the set can be changed now."""
+    name = sentence_set.name
     unfinished = sentence_set.uploads.filter(state__in=Upload.UNDER_WAY)
     if not sentence_set.is_ready or unfinished.exists():
-        raise Conflict(
-            f"An import into “{sentence_set.name}” is not finished. Wait for it, or discard it."
-        )
+        return f"An import into “{name}” is not finished. Wait for it, or discard it."
     if sentence_set.archived_at:
-        raise Conflict(f"“{sentence_set.name}” is archived. Bring it back to change it.")
+        return f"“{name}” is archived. Bring it back to change it."
+    return ""
+
+
+def require_idle(sentence_set: SentenceSet) -> None:
+    if obstacle := why_not_idle(sentence_set):
+        raise Conflict(obstacle)

@@ -7,6 +7,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from corpora import storing
 from corpora.api.sets import names, query
 from corpora.curation import Unconfirmed
 from corpora.designs import Design
@@ -82,6 +83,7 @@ class DeskSerializer(serializers.Serializer[Any]):
     waiting = serializers.IntegerField(help_text="Accepted texts that a worker has yet to store.")
     work = serializers.CharField(help_text="The group of those jobs, for /api/work/.")
     holdup = serializers.CharField(allow_blank=True, help_text="Why they are not being stored.")
+    obstacle = serializers.CharField(allow_blank=True, help_text="Why none can be accepted now.")
     refused = RefusedTextSerializer(many=True, help_text="Those that it could not store.")
     warnings = names(help_text="What writing the missing variants would cost the set's runs.")
 
@@ -142,6 +144,7 @@ class Desk(SetDeskEndpoint):
             "waiting": acceptances.waiting().count(),
             "work": status.group,
             "holdup": "No worker is running." if status.no_worker else status.error,
+            "obstacle": storing.why_not_idle(sentence_set),
             "refused": acceptances.refused().select_related("item"),
             "warnings": accepting.costs_to_runs(sentence_set, lacking),
         }

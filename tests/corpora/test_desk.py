@@ -12,7 +12,7 @@ from corpora.designs import PAPER, Design
 from corpora.desk import missing, origins
 from corpora.desk.phrases import phrased
 from corpora.files import conllu
-from corpora.imports import uploads
+from corpora.imports import commit, uploads
 from corpora.models import Acceptance, Sentence, Tree
 from corpora.text import spaced_like
 from predictions.models import Run
@@ -211,6 +211,14 @@ def test_what_is_refused_stores_nothing(desk, text, fields, status, cause):
     answer = desk.accept("2", text, **fields)
     assert (answer.status_code, cause in answer.data["detail"]) == (status, True)
     assert not Acceptance.objects.exists()
+
+
+def test_nothing_is_accepted_beneath_an_import(desk):
+    commit.confirm(uploads.start_edit(desk.set.items.get(code="2"), domain="verse"))
+    refused = desk.accept("2", DRAFT)
+    assert (refused.status_code, refused.data["detail"]) == (409, desk.state()["obstacle"])
+    drain()
+    assert (desk.state()["obstacle"], desk.accept("2", DRAFT).status_code) == ("", 202)
 
 
 def test_costs_to_runs_and_judgements_need_confirming(desk, annotator):

@@ -33,8 +33,10 @@ def test_single_sentences_get_their_variants_by_keyboard(study, admin, page_of):
     keys.press("PageDown")
     expect(box).to_have_value(DRAFT)
     expect(page.locator("#explanation")).to_contain_text("adjunct")
+    expect(page.locator("#siblings mark")).to_have_text(["Nel", "parco"])
     keys.press("PageUp")
     box.fill("Maria legge il libro.")
+    expect(page.locator("#siblings del")).to_have_text(["Di", "sera"])
     # The second Enter must not accept a draft that nobody has read.
     box.evaluate(
         """box => [1, 2].forEach(() =>

@@ -56,7 +56,10 @@ function draw() {
   const wasAtEnd = !byId("end").hidden;
   if (!item) open = null;
   else if (isAnother || hasNewStart) openItem(item);
-  if (item) view.drawOrigin(item, editor.text, Boolean(open.draft));
+  if (item) {
+    view.drawChanges(open.original, editor.text);
+    view.drawOrigin(item, editor.text, Boolean(open.draft));
+  }
   view.drawProgress(state, walk);
   view.drawWarnings(unagreedWarnings());
   view.drawSaving(state, failure);
@@ -136,7 +139,7 @@ async function sync() {
   try {
     while (mustSyncAgain) {
       mustSyncAgain = false;
-      await sendAccepted(agreedWarnings);
+      if (!state?.obstacle) await sendAccepted(agreedWarnings);
       const [answer] = await Promise.all([request(settings.stateUrl), walk.fetch()]);
       const unsent = notebook.unsent().filter((note) => note.variant === settings.variant && !note.replaces.length);
       state = { ...answer, left: answer.missing[settings.variant] - unsent.length };
@@ -150,8 +153,13 @@ async function sync() {
   } finally {
     isSyncing = false;
   }
-  if (failure) timer = setTimeout(sync, RETRY_MS);
-  else if (state.waiting || walk.awaitsParser || !(walk.current || walk.isAtEnd)) timer = setTimeout(sync, POLL_MS);
+  if (failure || state.obstacle) timer = setTimeout(sync, RETRY_MS);
+  else if (isAnythingAwaited()) timer = setTimeout(sync, POLL_MS);
+}
+
+function isAnythingAwaited() {
+  const isFetching = !walk.current && !walk.isAtEnd;
+  return isFetching || walk.awaitsParser || state.waiting > 0 || notebook.unsent().length > 0;
 }
 
 const ACTIONS = {
@@ -205,5 +213,9 @@ document.addEventListener("click", ({ target, pointerType }) => {
 addEventListener("online", sync);
 addEventListener("storage", draw);
 document.addEventListener("visibilitychange", () => document.hidden || sync());
-addEventListener("beforeunload", (event) => failure && failure.status !== 401 && notebook.unsent().length && event.preventDefault());
+addEventListener("beforeunload", (event) => {
+  // Only this page sends them. Signing in again leads back to it.
+  const wouldStayUnsent = notebook.unsent().length && (failure ? failure.status !== 401 : state?.obstacle);
+  if (wouldStayUnsent) event.preventDefault();
+});
 sync();

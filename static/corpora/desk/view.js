@@ -1,5 +1,6 @@
 /** Draws everything around the editor. */
 
+import { withChanges } from "./comparing.js";
 import { notebook } from "./notebook.js";
 import { addressOf, byId, element, settings } from "./page.js";
 
@@ -18,6 +19,7 @@ export function drawItem(item) {
     element("p", { className: "sentence", lang: settings.language }, text),
   ]);
   byId("siblings").replaceChildren(...rows);
+  if (byId("writing").getBoundingClientRect().top < 0) byId("writing").scrollIntoView();
 }
 
 /** What the box holds, and the look of the tag that says so. */
@@ -26,6 +28,13 @@ function describe(item, text, hasSeenDraft) {
   if (text === item.draft?.text) return ["Draft", "success"];
   if (text === item.original.text) return [item.draft ? "Original" : "No draft", "warning"];
   return [hasSeenDraft ? "Edited draft" : "Your text", ""];
+}
+
+export function drawChanges(original, text) {
+  const sentence = byId("siblings").querySelector(".sentence");
+  if (sentence.dataset.comparedWith === text) return;
+  sentence.dataset.comparedWith = text;
+  sentence.replaceChildren(...withChanges(original, text));
 }
 
 export function drawOrigin(item, text, hasSeenDraft) {
@@ -63,16 +72,19 @@ export function drawWarnings(warnings) {
 export function drawSaving(state, failure) {
   const unsent = notebook.unsent().length;
   const refused = notebook.all().filter((note) => note.refusal).length + (state?.refused.length ?? 0);
+  const isStuck = unsent > 0 && Boolean(failure || state?.obstacle);
   let summary = "All saved";
   if (refused) summary = `${number(refused)} not stored: see below`;
-  else if (unsent) summary = failure ? `${number(unsent)} not saved yet` : "Saving…";
+  else if (unsent) summary = isStuck ? `${number(unsent)} not saved yet` : "Saving…";
   setText("saving", summary);
-  byId("saving").className = `tag ${refused || (unsent && failure) ? "error" : ""}`;
+  byId("saving").className = `tag ${refused || isStuck ? "error" : ""}`;
 
   byId("signed-out").hidden = failure?.status !== 401;
   byId("unreachable").hidden = !failure || failure.status === 401 || failure.isRefusal;
   byId("turned-down").hidden = !failure?.isRefusal;
   setText("turned-down-cause", failure?.message ?? "");
+  byId("obstacle").hidden = !state?.obstacle;
+  setText("obstacle-cause", state?.obstacle ?? "");
   byId("holdup").hidden = !(state?.waiting && state.holdup);
   setText("holdup-cause", state?.holdup ?? "");
 }
