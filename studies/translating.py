@@ -28,6 +28,10 @@ def translated(view: AnyView) -> AnyView:
     return view
 
 
+def active_language() -> str:
+    return translation.get_language() or settings.LANGUAGE_CODE
+
+
 def follow_reader(request: HttpRequest) -> None:
     """Answers in the language that they last switched to, or else in their browser's."""
     translation.activate(translation.get_language_from_request(request))

@@ -7,6 +7,7 @@ from django.utils import translation
 from django.utils.translation import gettext_lazy as _
 
 from cloze.models import Collection
+from studies.translating import active_language
 
 BUILT_IN = {
     "title": _("Fill in the missing word"),
@@ -32,7 +33,7 @@ class Text(NamedTuple):
 
 def with_languages(collection: Collection, study_language: str) -> dict[str, Text]:
     """An admin is taken to write in the study's language."""
-    readers_language = translation.get_language()
+    readers_language = active_language()
     return {
         name: Text(words, study_language if getattr(collection, name) else readers_language)
         for name, words in of(collection).items()

@@ -11,7 +11,7 @@ from django.utils.translation.trans_real import DjangoTranslation
 from django.views.i18n import JavaScriptCatalog
 
 from studies import languages, role_names
-from studies.translating import SWITCH_PARAMETER
+from studies.translating import SWITCH_PARAMETER, active_language
 
 register = template.Library()
 register.filter("role_names", role_names.each_of)
@@ -21,7 +21,7 @@ register.filter("roles_in_words", role_names.all_of)
 @register.inclusion_tag("partials/language_switch.html", takes_context=True)
 def language_switch(context: template.Context) -> dict[str, Any]:
     """A link for each other language, named in that language."""
-    current = translation.get_language()
+    current = active_language()
     query = context["request"].GET.copy()
     links = []
     for code, name in settings.LANGUAGES:
@@ -34,14 +34,15 @@ def language_switch(context: template.Context) -> dict[str, Any]:
 @register.simple_tag
 def script_messages() -> str:
     """The translations that static/messages.js reads. An English page needs none."""
-    language = translation.get_language()
+    language = active_language()
     return "" if language == settings.LANGUAGE_CODE else _script_messages(language)
 
 
 @cache
 def _script_messages(language: str) -> str:
     view: Any = JavaScriptCatalog()
-    view.translation = DjangoTranslation(language, "djangojs", settings.LOCALE_PATHS)
+    folders = [str(folder) for folder in settings.LOCALE_PATHS]
+    view.translation = DjangoTranslation(language, "djangojs", folders)
     return json_script(view.get_catalog(), "script-messages")
 
 
@@ -49,7 +50,7 @@ def _script_messages(language: str) -> str:
 def language_name(code: str) -> str:
     """A study's language, named in the reader's."""
     english_name = languages.profile(code).name
-    readers_language = translation.get_language()
+    readers_language = active_language()
     if readers_language == settings.LANGUAGE_CODE:
         return english_name
     # Slow to load, and English pages do without it.

@@ -1,10 +1,17 @@
 """Only what an admin wrote is stored, and what earlier formats stored reads as it did."""
 
+from importlib import import_module
+
 import pytest
+from django.apps import apps
 
 from annotation import guidelines, plans, upgrading
-from annotation.models import Change, Plan
+from annotation.models import Card, Change, Plan
+from annotation.queue import assigning
 from annotation.suggestions import evidence
+from cloze.models import Collection
+from tests.annotation.factories import one_target
+from tests.cloze.test_collecting import opened
 from workflows.archives import format_2
 
 
@@ -38,3 +45,16 @@ def test_built_in_guidelines_are_not_stored_even_if_sent_back(study, admin):
     assert [change.subject for change in Change.objects.all()] == ["overlap"]
     assert plans.update(admin, guidelines="Ours").shown_guidelines == "Ours"
     assert plans.update(admin, guidelines="").shown_guidelines == built_in
+
+
+def test_the_migrations_convert_cards_and_collections(study, annotator):
+    """The released databases in `test_releases` are SQLite's, and have no collection."""
+    opened(one_target(study, ["casa"]).sentence_set)
+    Collection.objects.update(**format_2.BUILT_IN_TEXTS | {"title": "Parole"})
+    [card] = assigning.hand_out(annotator)
+    Card.objects.update(rows=[card.rows[0] | {"evidence": "noun, fem sg · same word"}])
+
+    import_module("annotation.migrations.0009_no_stored_english").store_codes(apps, None)
+    import_module("cloze.migrations.0003_no_stored_english").empty_built_in_texts(apps, None)
+    assert Card.objects.get().rows == [card.rows[0] | {"evidence": "NOUN|Fem Sing|same_word"}]
+    assert Collection.objects.values_list("title", "next_label").get() == ("Parole", "")

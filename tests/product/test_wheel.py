@@ -13,6 +13,8 @@ def test_the_wheel_serves_the_site_outside_the_checkout(installation, tmp_path):
     installation.environment.update(PYTHONPATH=str(tmp_path / "installed"), HF_HUB_OFFLINE="1")
     installation.serve(starter=True)
     assert "Welcome to Lacuna" in requests.get(installation.owner_link).text
+    in_italian = requests.get(installation.owner_link, headers={"Accept-Language": "it"})
+    assert "Ti diamo il benvenuto in Lacuna" in in_italian.text
     assert requests.get(f"{installation.url}/static/annotation/grade.js").ok
     code = "from studies.models import Job; print(*Job.objects.values_list('arguments'))"
     asked_for = installation.command("shell", "--no-imports", "-c", code).stdout

@@ -101,6 +101,9 @@ def test_switching_loses_nothing_that_was_graded_or_typed(study, annotator, page
     expect(page.locator(".language-switch")).to_contain_text("Tradotto da un’IA")
     page.locator("#card").wait_for()
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+    assert (
+        len({button.bounding_box()["y"] for button in page.locator(".actions button").all()}) == 1
+    )
     assert accessibility.violations(page) == []
     press(page, "4", "c")
     page.keyboard.type("Dubbio")
