@@ -5,11 +5,16 @@ from functools import lru_cache
 from corpora.words import CONTENT
 from studies import languages
 
+# The Italian list lacks “lavoro”, and gives its plural to the rare “lavorio”.
+CORRECTIONS = {(languages.ITALIAN, "lavori"): "lavoro"}
+
 
 def look_up(form: str, language: str) -> str:
     """The form itself, where there is no list or the list lacks it."""
     import simplemma
 
+    if corrected := CORRECTIONS.get((language, form.lower())):
+        return corrected
     lemmatiser = languages.profile(language).lemmatiser
     return simplemma.lemmatize(form, lemmatiser) if lemmatiser and form else form
 

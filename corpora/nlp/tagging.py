@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from corpora.accents import typed_accents
-from corpora.nlp import lemmas, pipelines
+from corpora.nlp import italian_verbs, lemmas, pipelines
 from corpora.sentence_drafts import SentenceDraft
 from corpora.text import straighten, word_spans
 from corpora.words import Word, whole_words
@@ -88,7 +88,10 @@ def analyse_token(token: "Token") -> Word:
     category = token.pos_
     tagged = _korean_stem(token) if token.lang_ == "ko" else token.lemma_
     lemma = lemmas.best_lemma(token.text, tagged, category, token.lang_)
-    return Word(token.idx, token.idx + len(token), lemma, category, str(token.morph))
+    analysis = lemma, category, str(token.morph)
+    if token.lang_ == languages.ITALIAN:
+        analysis = italian_verbs.mend(token.text, analysis)
+    return Word(token.idx, token.idx + len(token), *analysis)
 
 
 def _korean_stem(token: "Token") -> str:
