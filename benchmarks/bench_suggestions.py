@@ -76,6 +76,10 @@ def against_labels(treebanks: str, lexicons: list[str], half: str) -> dict[str, 
     return {
         "plain_text": suggestion_labels.measure(half, Path(treebanks), as_plain_text=True),
         "gold_targets": suggestion_labels.measure(half, Path(treebanks), as_plain_text=False),
+        "plain_text_without_thesaurus": suggestion_labels.measure(
+            half, Path(treebanks), as_plain_text=True, with_thesaurus=False
+        ),
+        "second_labelling": suggestion_labels.second_labelling(),
     }
 
 

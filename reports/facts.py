@@ -7,6 +7,7 @@ from django.db.models import Count, Max, Min, Q
 from django.utils import timezone
 
 from annotation.models import Judgement, Plan, Suggestion
+from annotation.suggestions.work import thesauri_used
 from corpora import frequency
 from corpora.desk import origins
 from corpora.models import SentenceSet
@@ -39,6 +40,7 @@ def read(study: Study, runs: list[Run]) -> Facts:
         ),
         model=_model(study, runs),
         wordnets=wordnets_used,
+        thesauri=thesauri_used(study),
         wordnet_problem=_wordnet_problem(study, wordnets_used),
         suggesting=_history(provenance.records(study.pk, WorkStep.SUGGESTION), suggestions),
         judged_between=_judged_between(sets),

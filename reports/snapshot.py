@@ -11,7 +11,7 @@ from annotation import budget, resolution
 from annotation.models import Judgement, Plan, Suggestion
 from annotation.statistics import agreement
 from annotation.suggestions.relations import Relations
-from annotation.suggestions.work import why_none
+from annotation.suggestions.work import thesauri_used, why_none
 from corpora.models import SentenceSet, Target
 from predictions import stored_surprisal
 from predictions.models import Candidate, Prediction, Run
@@ -115,7 +115,7 @@ def _settings(run: Run, *, is_outdated: bool) -> Settings:
 
 
 def _dealt(study: Study, sample: Sample) -> pd.DataFrame:
-    """Dealt candidates are graded by the wordnet of the suggestions, or chance would seem low."""
+    """Dealt candidates get the suggestions' own wordnet and thesaurus, so that the two compare."""
     chosen = chance.chosen_targets(sample, study.seed).index.tolist()
     suggestions = Suggestion.objects.filter(target__in=chosen).exclude(morphology=None)
     wordnet = wordnets.of_study(study)
@@ -123,7 +123,8 @@ def _dealt(study: Study, sample: Sample) -> pd.DataFrame:
     if suggestions.exclude(wordnet="").exists():
         suggestions = suggestions.filter(wordnet=wordnet.source)
         if wordnet.name:
-            relations = Relations(study.language, wordnet.load())
+            with_thesaurus = bool(thesauri_used(study))
+            relations = Relations(study.language, wordnet.load(), with_thesaurus=with_thesaurus)
     rows = list(suggestions.values_list(*chance.SUGGESTION_COLUMNS))
     found = pd.DataFrame(rows, columns=chance.SUGGESTION_COLUMNS)
     return chance.scores(sample, found, relations, study.seed)

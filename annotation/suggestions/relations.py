@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from annotation.suggestions import spelling, steps
+from annotation.suggestions import spelling, steps, thesaurus
 from corpora.nlp import lemmas
 from corpora.text import fold
 from semantics.science.analysis import TargetSlot, WordAnalysis
@@ -11,6 +11,10 @@ from semantics.science.analysis import TargetSlot, WordAnalysis
 if TYPE_CHECKING:
     from semantics.science.relatedness import Relatedness
     from semantics.science.wordnet import Wordnet
+
+# A thesaurus has most true relations of common words. Of the wordnet's other links, only those
+# this strong are right more often than wrong.
+ENOUGH_BESIDE_A_THESAURUS = 0.1
 
 
 @dataclass(frozen=True)
@@ -25,10 +29,13 @@ class AnalysedWord:
 
 
 class Relations:
-    """With no wordnet, it finds only other spellings."""
+    """With no wordnet, it uses no thesaurus either, and finds only other spellings."""
 
-    def __init__(self, language: str, wordnet: "Wordnet | None") -> None:
+    def __init__(
+        self, language: str, wordnet: "Wordnet | None", *, with_thesaurus: bool = True
+    ) -> None:
         self.language = language
+        self.thesaurus = thesaurus.of(language) if wordnet and with_thesaurus else None
         self.relatedness: Relatedness | None = None
         if wordnet:
             # It imports `wn`, which is slow to load.
@@ -43,9 +50,33 @@ class Relations:
             return ""
         if self._is_derivation(target, candidate):
             return steps.DERIVATION
-        return self.relatedness.relation(*self._entry(target), *self._entry(candidate))
+        if not self.thesaurus:
+            return self.relatedness.relation(*self._entry(target), *self._entry(candidate))
+        return (
+            self.thesaurus.relation(*self._headword(target), *self._headword(candidate))
+            or self._relation_of_people(target, candidate)
+            or self.relatedness.relation(
+                *self._entry(target), *self._entry(candidate), ENOUGH_BESIDE_A_THESAURUS
+            )
+        )
+
+    def _relation_of_people(self, target: AnalysedWord, candidate: AnalysedWord) -> str:
+        """A smith is a man, however many levels a wordnet puts between them."""
+        assert self.thesaurus and self.relatedness
+        if {target.analysis.school_category, candidate.analysis.school_category} != {"NOUN"}:
+            return ""
+        for general, kind, relation in (
+            (candidate, target, "hypernym"),
+            (target, candidate, "hyponym"),
+        ):
+            is_general = general.analysis.lemma in self.thesaurus.people
+            if is_general and self.relatedness.is_a_person(*self._entry(kind)):
+                return relation
+        return ""
 
     def _is_other_spelling(self, target: AnalysedWord, candidate: AnalysedWord) -> bool:
+        if self.thesaurus and candidate.form in self.thesaurus.spellings(target.form):
+            return True
         ours, theirs = target.analysis, candidate.analysis
         if not steps.is_same_category(ours, theirs):
             return False
@@ -69,11 +100,12 @@ class Relations:
 
     def _is_derivation(self, target: AnalysedWord, candidate: AnalysedWord) -> bool:
         ours, theirs = target.analysis, candidate.analysis
-        return (
-            ours.category_name != theirs.category_name
-            and spelling.begin_alike(ours.lemma, theirs.lemma)
-            and self._can_be_synonyms(target, candidate)
-        )
+        if ours.category_name == theirs.category_name:
+            return False
+        if self.thesaurus and theirs.lemma in self.thesaurus.family(ours.lemma):
+            return True
+        begin_alike = spelling.begin_alike(ours.lemma, theirs.lemma)
+        return begin_alike and self._can_be_synonyms(target, candidate)
 
     def _can_be_synonyms(self, target: AnalysedWord, candidate: AnalysedWord) -> bool:
         """In any senses, however rare: their letters have already made it likely."""
@@ -82,6 +114,21 @@ class Relations:
         return "synonym" in self.relatedness.strengths(
             *self._entry(target), *self._entry(candidate)
         )
+
+    def _headword(self, word: AnalysedWord) -> tuple[str, str]:
+        """As `_entry`, for the thesaurus, which also knows old and clipped forms."""
+        assert self.thesaurus
+        lemma, category = word.analysis.lemma, word.analysis.school_category
+        if self.thesaurus.related(lemma, category):
+            return lemma, category
+        others = [
+            word.form,
+            fold(lemmas.look_up(word.form, self.language)),
+            *self.thesaurus.spellings(word.form),
+            *spelling.whole_forms(word.form, self.language),
+        ]
+        listed = (other for other in others if self.thesaurus.related(other, category))
+        return next(listed, lemma), category
 
     def _entry(self, word: AnalysedWord) -> tuple[str, str]:
         """The lemma and category to look up. A tagger may give the noun “credo” a verb's lemma."""

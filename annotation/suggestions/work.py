@@ -7,7 +7,7 @@ from django.db.models import Exists, QuerySet
 
 from annotation.models import Plan, Suggestion
 from annotation.scale import NO_SUGGESTIONS
-from annotation.suggestions import evidence, steps
+from annotation.suggestions import evidence, steps, thesaurus
 from annotation.suggestions.relations import AnalysedWord, Relations
 from predictions.models import Candidate, Run
 from semantics import wordnets
@@ -15,6 +15,8 @@ from semantics.upkeep import SAME_WORD, Placed, Upkeep
 from studies import jobs, provenance
 from studies.models import Study
 
+# Provenance gives the version of a thesaurus under this name, if one was used.
+THESAURUS = "model_written_thesaurus"
 NO_TAGGER = "This study has no tagger, so it has no suggestions: each needs the word's category."
 
 
@@ -23,6 +25,12 @@ def why_none(study: Study) -> str:
     if not Plan.of(study.pk).scale.is_table_1:
         return NO_SUGGESTIONS
     return "" if study.pipeline else NO_TAGGER
+
+
+def thesauri_used(study: Study) -> list[str]:
+    """Their versions. A study from an earlier release keeps suggestions made with none."""
+    records = provenance.records(study.pk, provenance.WorkStep.SUGGESTION)
+    return sorted({each.details[THESAURUS] for each in records if THESAURUS in each.details})
 
 
 class Suggesting(Upkeep):
@@ -76,13 +84,15 @@ class Suggesting(Upkeep):
         packages = list(provenance.analysis_packages(study))
         if source:
             packages.append("wn")
+        details = {"pipeline": study.pipeline, "wordnet": source}
+        if source and (used := thesaurus.of(study.language)):
+            details[THESAURUS] = used.version
         provenance.record(
             study.pk,
             provenance.WorkStep.SUGGESTION,
             len(kept),
             packages=packages,
-            pipeline=study.pipeline,
-            wordnet=source,
+            **details,
         )
 
 

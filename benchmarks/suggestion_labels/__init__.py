@@ -52,19 +52,42 @@ class Label:
     step: int
 
 
-def measure(half: str, treebanks: Path, *, as_plain_text: bool) -> dict[str, dict[str, str]]:
+def measure(
+    half: str, treebanks: Path, *, as_plain_text: bool, with_thesaurus: bool = True
+) -> dict[str, dict[str, str]]:
     """The agreement of suggestions with one half of the labels, in all and by source."""
     graded = {}
     for name, source in SOURCES.items():
         if labels := read(name, half, treebanks, as_plain_text=as_plain_text):
-            graded[name] = list(zip(labels, suggest(labels, source.language), strict=True))
+            suggested = suggest(labels, source.language, with_thesaurus=with_thesaurus)
+            graded[name] = list(zip(labels, suggested, strict=True))
     together = [each for of_source in graded.values() for each in of_source]
     return {name: agreement(each) for name, each in {"all": together, **graded}.items()}
 
 
-def suggest(labels: list[Label], language: str) -> Iterator[int]:
+def second_labelling() -> dict[str, str]:
+    """How well a second labelling of some targets agrees with the first, by the same measures."""
+
+    def name(row: dict[str, str]) -> tuple[str, ...]:
+        return tuple(row[key] for key in ("source", "sentence", "start", "end", "candidate"))
+
+    second = {name(row): int(row["step"]) for row in _table(FOLDER / "second_labels.csv")}
+    graded = []
+    for row in _table(FOLDER / "labels.csv"):
+        if name(row) in second:
+            # The slot has only to tell targets apart.
+            sentence = f"{row['source']} {row['sentence']}"
+            slot = TargetSlot(
+                sentence, int(row["start"]), int(row["end"]), WordAnalysis("", "", "")
+            )
+            graded.append((_label(row, slot), second[name(row)]))
+    return agreement(graded)
+
+
+def suggest(labels: list[Label], language: str, *, with_thesaurus: bool) -> Iterator[int]:
     standing = wordnets.of_language(language)
-    relations = Relations(language, standing.load() if standing.name else None)
+    wordnet = standing.load() if standing.name else None
+    relations = Relations(language, wordnet, with_thesaurus=with_thesaurus)
     placed = [(label.slot, label.candidate) for label in labels]
     analyses = analyse(upkeep.pipeline(language), placed)
     for (slot, candidate), analysis in zip(placed, analyses, strict=True):
@@ -93,8 +116,12 @@ def read(source: str, half: str, treebanks: Path, *, as_plain_text: bool) -> lis
     labels = []
     for row in rows:
         slot = _slot(*sentences[row["sentence"]], int(row["start"]), int(row["end"]))
-        labels.append(Label(slot, row["is_hit"] == "1", row["candidate"], int(row["step"])))
+        labels.append(_label(row, slot))
     return labels
+
+
+def _label(row: dict[str, str], slot: TargetSlot) -> Label:
+    return Label(slot, row["is_hit"] == "1", row["candidate"], int(row["step"]))
 
 
 def _table(file: Path) -> list[dict[str, str]]:

@@ -83,6 +83,8 @@ class Facts:
     model: ModelFacts
     # How many suggestions each wordnet helped to make. The key "" is for those that had none.
     wordnets: dict[str, int]
+    # The versions of the model-written thesaurus that helped too.
+    thesauri: list[str]
     # A sentence on what suggestions could not recognise, if anything.
     wordnet_problem: str
     suggesting: History

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from corpora.nlp import lemmas
+from corpora.nlp import italian_verbs, lemmas
 from corpora.nlp.tagging import analyse_token
 from corpora.text import fold, straighten
 from corpora.words import CATEGORIES
+from studies.languages import ITALIAN
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -85,14 +86,18 @@ def analyse(nlp: "Language", placed: Sequence[tuple[TargetSlot, str]]) -> Iterat
     """For each slot and candidate word, what the candidate is when it stands there."""
     tokenise = lru_cache(None)(lambda text: nlp.make_doc(straighten(text)))
     windows = [_window(tokenise(slot.text), slot, word) for slot, word in placed]
-    for doc, index in nlp.pipe(windows, as_tuples=True):
+    tagged = nlp.pipe(windows, as_tuples=True)
+    for (slot, _), (doc, index) in zip(placed, tagged, strict=True):
         token = doc[index]
         if nlp.lang == "ja":
             # Its lemmas come from the tokeniser, which a window has not been through.
             first = nlp.make_doc(doc[index:].text)[0]
             token.lemma_ = first.lemma_ if first.text == token.text else token.text
-        word = analyse_token(token)
-        yield WordAnalysis(fold(word.lemma), word.category, word.morphology)
+        analysis = analyse_token(token).analysis
+        if nlp.lang == ITALIAN and slot.analysis.features.get("VerbForm") == "Fin":
+            analysis = italian_verbs.in_a_verbs_place(token.text, analysis)
+        lemma, category, morphology = analysis
+        yield WordAnalysis(fold(lemma), category, morphology)
 
 
 def untagged(word: str, language: str) -> WordAnalysis:

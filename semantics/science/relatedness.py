@@ -15,7 +15,7 @@ from semantics.science.wordnet import PARTS_OF_SPEECH, Wordnet, concept
 
 SYNONYM = "synonym"
 # The least total strength of the links between related words. Two words of nine equally likely
-# senses, which share one, just have it. docs/benchmarks/suggestions.md says how it was chosen.
+# senses, which share one, just have it.
 ENOUGH = 0.012
 # A verb of this many senses, such as “fare”, takes most of its meaning from its object.
 LIGHT_VERB_SENSES = 18
@@ -24,6 +24,9 @@ LIGHT_VERB_WEIGHT = 0.5
 MAIN_SENSE = 0.15
 # An adjective with more similar ones heads a list, as “ordinal” does, and not a set of synonyms.
 MOST_SIMILAR = 40
+# The concept “a human being”, and how many levels of kinds there are under it at most.
+PERSON = "i35562"
+DEEPEST_PERSON = 10
 
 
 @dataclass(frozen=True)
@@ -71,10 +74,12 @@ class Relatedness:
         self.senses = lru_cache(50_000)(self._senses)
         self.reach = lru_cache(10_000)(self._reach)
 
-    def relation(self, lemma: str, category: str, other: str, other_category: str) -> str:
+    def relation(
+        self, lemma: str, category: str, other: str, other_category: str, enough: float = ENOUGH
+    ) -> str:
         """What `other` is to `lemma`: “synonym”, “hyponym”… or nothing."""
         strengths = self.strengths(lemma, category, other, other_category)
-        if sum(strengths.values()) < ENOUGH:
+        if sum(strengths.values()) < enough:
             return ""
         return max(strengths, key=strengths.__getitem__)
 
@@ -91,6 +96,19 @@ class Relatedness:
         return self._between(self._crossed(ours), theirs) or self._between(
             ours, self._crossed(theirs)
         )
+
+    def is_a_person(self, lemma: str, category: str) -> bool:
+        """In most of its uses, as “smith” is and “wolf” is not."""
+        senses = self.senses(lemma, category)
+        return sum(sense.share for sense in senses if self._is_person(sense.synset)) > 0.5
+
+    def _is_person(self, synset: wn.Synset) -> bool:
+        level = [synset]
+        for _ in range(DEEPEST_PERSON):
+            if PERSON in map(concept, level):
+                return True
+            level = [above for each in level for above in self.wordnet.linked(each, "hypernym")]
+        return False
 
     def _between(self, ours: list[Sense], theirs: list[Sense]) -> dict[str, float]:
         strengths: dict[str, float] = defaultdict(float)

@@ -61,6 +61,12 @@ def suggestions(report: Report, cite: Citations) -> Iterator[str]:
             yield f"For {words}, relations of meaning are from the wordnet {wordnet} {citation}."
         else:
             yield f"For {words}, relations of meaning are from the wordnet {wordnet}."
+    if facts.thesauri:
+        yield (
+            "Relations of meaning, derivations and old spellings were also taken from Lacuna's own "
+            f"thesaurus (version {', '.join(facts.thesauri)}), which a language model wrote and "
+            "no linguist has checked."
+        )
     yield from history(facts.suggesting, "study's suggestions", cite)
 
 

@@ -12,6 +12,21 @@ def test_no_sentence_is_in_both_halves():
     assert len(halves) == len({(source, sentence) for source, sentence, _ in halves}) > 200
 
 
+def test_the_second_labelling_has_whole_targets_of_the_development_half_alone():
+    def candidates(file, **wanted):
+        rows = suggestion_labels._table(suggestion_labels.FOLDER / file)
+        return {
+            (row["source"], row["sentence"], row["start"], row["candidate"])
+            for row in rows
+            if wanted.items() <= row.items()
+        }
+
+    second = candidates("second_labels.csv")
+    targets = {each[:3] for each in second}
+    development = candidates("labels.csv", half="development")
+    assert second == {each for each in development if each[:3] in targets}
+
+
 def test_a_score_changes_only_with_the_highest_step_of_a_miss():
     def target(text, is_hit, *steps):
         slot = TargetSlot(text, 0, 1, WordAnalysis(text, "NOUN", ""))

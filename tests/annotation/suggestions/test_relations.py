@@ -41,6 +41,8 @@ MORE_SYNSETS = {
     "execute-v": ("execute", "eseguire compiere", "attribute:execution-n"),
     "execution-n": ("execution", "esecuzione", ""),
     "colour-n": ("colour color", "colore", ""),
+    "person-n": ("person", "persona", ""),
+    "smith-n": ("smith", "fabbro", "hypernym:person-n"),
     "creed-n": ("creed", "credo fede", ""),
 }
 
@@ -55,9 +57,10 @@ def store(tmp_path_factory):
     return made
 
 
-def relations_in(language, store):
+def relations_in(language, store, *, with_thesaurus=True):
     english = "omw-en:1.4" if language == "it" else ""
-    return Relations(language, wordnet.load(store.database(), f"omw-{language}:1.4", english))
+    loaded = wordnet.load(store.database(), f"omw-{language}:1.4", english)
+    return Relations(language, loaded, with_thesaurus=with_thesaurus)
 
 
 def word(written):
@@ -94,7 +97,34 @@ def suggested(relations, target, candidate):
     ],
 )
 def test_words_are_related_by_their_likely_senses(store, language, target, candidate, expected):
-    assert relations_in(language, store).between(word(target), word(candidate)) == expected
+    by_wordnet = relations_in(language, store, with_thesaurus=False)
+    assert by_wordnet.between(word(target), word(candidate)) == expected
+
+
+@pytest.mark.parametrize(
+    ("language", "target", "candidate", "alone", "with_thesaurus"),
+    [
+        pytest.param("it", "darà dare VERB _", "presenta presentare VERB _", 3, 6, id="synonym"),
+        pytest.param("it", "cagion NOUN", "motivo NOUN", 3, 6, id="clipped headword"),
+        pytest.param("it", "loco NOUN", "posto NOUN", 3, 6, id="old headword"),
+        pytest.param("it", "sanza NOUN", "senza ADP", 1, 9, id="old spelling"),
+        pytest.param("en", "choice NOUN", "choose VERB", 1, 7, id="family"),
+        pytest.param("en", "choice NOUN", "select VERB", 1, 4, id="through a family"),
+        pytest.param("it", "tiepido ADJ", "torrido ADJ", 6, 6, id="strong link"),
+        pytest.param("it", "affare NOUN", "cosa NOUN", 6, 3, id="weak link"),
+        pytest.param("it", "fabbro NOUN", "uomo NOUN", 3, 6, id="person"),
+        pytest.param("it", "gattino NOUN", "uomo NOUN", 3, 3, id="no person"),
+        pytest.param("it", "opere opera NOUN _", "sono essere AUX _", 1, 1, id="light verb"),
+    ],
+)
+def test_the_thesaurus_comes_first(
+    store, monkeypatch, language, target, candidate, alone, with_thesaurus
+):
+    [person] = wordnet.load(store.database(), "omw-en:1.4", "").synsets("person")
+    monkeypatch.setattr(relatedness, "PERSON", wordnet.concept(person))
+    by_wordnet = relations_in(language, store, with_thesaurus=False)
+    assert suggested(by_wordnet, target, candidate) == alone
+    assert suggested(relations_in(language, store), target, candidate) == with_thesaurus
 
 
 def test_a_long_list_of_adjectives_is_no_cluster_of_synonyms(store, monkeypatch):
@@ -104,7 +134,7 @@ def test_a_long_list_of_adjectives_is_no_cluster_of_synonyms(store, monkeypatch)
 
 
 def test_a_derivation_is_the_same_word_and_a_synonym_of_it_is_related(store):
-    italian = relations_in("it", store)
+    italian = relations_in("it", store, with_thesaurus=False)
     assert suggested(italian, "eseguire VERB", "esecuzione NOUN") == 7
     assert suggested(italian, "compiere VERB", "esecuzione NOUN") == 4
     assert suggested(italian, "eseguire VERB", "esegesi NOUN") == 1

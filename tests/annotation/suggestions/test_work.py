@@ -2,10 +2,11 @@ import pytest
 from django.db import transaction
 
 from annotation.models import Suggestion
-from annotation.suggestions import work
+from annotation.suggestions import thesaurus, work
 from corpora.models import Target
 from corpora.signals import analyses_changed
 from semantics import upkeep
+from semantics.science.analysis import TargetSlot, WordAnalysis
 from studies import jobs
 from tests.corpora.factories import ready_set
 from tests.predictions.factories import run
@@ -40,6 +41,25 @@ def test_candidates_are_analysed_in_place_and_again_when_a_wordnet_comes(
     micio = Suggestion.objects.get(word="micio")
     assert micio.evidence == "NOUN|Masc Sing|synonym"
     assert micio.wordnet == "omw-it:1.4 through omw-en:1.4"
+
+
+def test_the_thesaurus_is_recorded_with_the_suggestions_that_it_helped(study, settings, tmp_path):
+    sentences = ready_set(study, [("poetry", "Il gatto è qui.", None)])
+    sentences.targets.update(morphology="Gender=Masc|Number=Sing")
+    run(sentences, ["bestia"])
+    assert (steps(), work.thesauri_used(study)) == ({"bestia": 2}, [])
+    add_wordnets(settings, tmp_path)
+    assert (steps(), work.thesauri_used(study)) == ({"bestia": 5}, [thesaurus.of("it").version])
+
+
+def test_a_candidate_in_a_finite_verbs_place_is_a_verb_if_it_can_be(db):
+    udiron = WordAnalysis("udire", "VERB", "Mood=Ind|Number=Plur|Person=3|Tense=Past|VerbForm=Fin")
+    slot = TargetSlot("Altri che l'udiron di rimbalzo.", 12, 18, udiron)
+    analyses = upkeep.analyse(upkeep.pipeline("it"), [(slot, "era"), (slot, "uomo")])
+    assert [(each.lemma, each.category) for each in analyses] == [
+        ("essere", "VERB"),
+        ("uomo", "NOUN"),
+    ]
 
 
 def test_a_clipped_form_is_suggested_as_identical(study):
