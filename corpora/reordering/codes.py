@@ -15,6 +15,10 @@ class Rule(StrEnum):
     POSTVERBAL_SUBJECT = "postverbal_subject"
     FRONTED_QUOTATION = "fronted_quotation"
     SPLIT_VERB = "split_verb"
+    AUXILIARY_INVERSION = "auxiliary_inversion"
+    PARENTHETICAL = "parenthetical"
+    POSTPONED_OBJECT = "postponed_object"
+    FRONTED_MODIFIER = "fronted_modifier"
 
     @property
     def label(self) -> str:
@@ -33,4 +37,8 @@ LABELS = {
     Rule.POSTVERBAL_SUBJECT: "subject put before its verb",
     Rule.FRONTED_QUOTATION: "quotation put after its verb of saying",
     Rule.SPLIT_VERB: "auxiliary and verb put together",
+    Rule.AUXILIARY_INVERSION: "subject put before its auxiliary",
+    Rule.POSTPONED_OBJECT: "object put next to its verb",
+    Rule.FRONTED_MODIFIER: "modifier put after its noun or adjective",
+    Rule.PARENTHETICAL: "parenthetical taken from between subject and verb",
 }

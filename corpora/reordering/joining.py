@@ -3,11 +3,22 @@
 import re
 from collections.abc import Sequence
 
-from corpora.text import close_up
 from studies import languages
+
+STRAY_COMMA = re.compile(r"^[,;\s]+|[,;\s]+$|,\s*(?=[,;:)]|\.(?!\d))")
+FIRST_LETTER = re.compile(r"\w")
 
 
 def join(phrases: Sequence[str], ending: str, language: str) -> str:
     """`["he left", "at noon,"]` and `"."` make `He left at noon.`"""
-    text = close_up(languages.profile(language).word_gap.join(phrases), language).strip(", ")
-    return re.sub(r"\w", lambda letter: letter[0].upper(), text, count=1) + ending
+    gap = languages.profile(language).word_gap
+    text = STRAY_COMMA.sub("", gap.join(phrase.strip() for phrase in phrases if phrase.strip()))
+    return capitalised(text) + ending
+
+
+def capitalised(text: str) -> str:
+    """A name such as iPhone stays as it is."""
+    first = FIRST_LETTER.search(text)
+    if not first or text[first.end() : first.end() + 1].isupper():
+        return text
+    return text[: first.start()] + first[0].title() + text[first.end() :]

@@ -3,12 +3,22 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from corpora.reordering import english, italian
 from corpora.reordering.codes import Rule
+from corpora.reordering.italian.spelling import mend_elisions
 from corpora.reordering.joining import join
+from corpora.reordering.reading import read
+from corpora.reordering.sentence import Sentence
 from corpora.reordering.tokens import Token
+from corpora.reordering.writing import write
 from studies.languages import ENGLISH, ITALIAN
 
-LANGUAGES = (ITALIAN, ENGLISH)
+# Each language's rules, in tiers from the most marked constructions to the least. A tier is tried
+# only if none before it applied, so that a pair of variants differs in as little as it can.
+TIERS = {ITALIAN: italian.TIERS, ENGLISH: english.TIERS}
+LANGUAGES = tuple(TIERS)
+# The rules' time grows faster than the sentence does.
+MOST_TOKENS = 200
 
 
 @dataclass(frozen=True)
@@ -23,11 +33,28 @@ class Proposal:
 
 
 def propose(text: str, tokens: Sequence[Token], language: str) -> Proposal:
-    body = text.rstrip(".?! ")
-    ending = text[len(body) :].strip()
-    opening, comma, rest = body.partition(", ")
-    is_adjunct = any(token.relation == "obl" and token.end <= len(opening) for token in tokens)
-    if language in LANGUAGES and comma and is_adjunct:
-        phrases = (*rest.split(), opening[:1].lower() + opening[1:])
-        return Proposal(join(phrases, ending, language), phrases, ending, (Rule.FRONTED_ADJUNCT,))
-    return Proposal(text, tuple(body.split()), ending, ())
+    sentence = read(text, tokens, language)
+    rules = _reorder(sentence) if len(tokens) <= MOST_TOKENS else ()
+    if rules:
+        phrases, ending = write(sentence)
+        proposed = join(phrases, ending, language)
+        if proposed != text:
+            return Proposal(proposed, phrases, ending, rules)
+    return as_it_stands(text, tokens, language)
+
+
+def as_it_stands(text: str, tokens: Sequence[Token], language: str) -> Proposal:
+    """The original, in phrases."""
+    phrases, ending = write(read(text, tokens, language))
+    return Proposal(text, phrases, ending, rules=())
+
+
+def _reorder(sentence: Sentence) -> tuple[Rule, ...]:
+    original_order = list(sentence.nodes)
+    for tier in TIERS.get(sentence.language, ()):
+        applied = [rule for reordering in tier for rule in reordering(sentence)]
+        if applied:
+            if sentence.language == ITALIAN:
+                mend_elisions(sentence, original_order)
+            return tuple(dict.fromkeys(applied))
+    return ()

@@ -3,11 +3,30 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from corpora.text import straighten
+from corpora.nlp import tagging
 
 if TYPE_CHECKING:
     from spacy.language import Language
-    from spacy.tokens import Doc
+    from spacy.tokens import Token as SpacyToken
+
+# The English pipelines' ClearNLP labels, where Universal Dependencies has another for the same
+# phrase. Their prepositions and copulas are heads, which the rules allow for.
+UNIVERSAL_RELATIONS = {
+    "nsubjpass": "nsubj",
+    "csubjpass": "csubj",
+    "auxpass": "aux",
+    "dobj": "obj",
+    "dative": "iobj",
+    "attr": "xcomp",
+    "acomp": "xcomp",
+    "oprd": "xcomp",
+    "prep": "obl",
+    "agent": "obl",
+    "npadvmod": "obl",
+    "relcl": "acl",
+    "neg": "advmod",
+    "intj": "discourse",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,20 +48,13 @@ class Token:
 
 
 def parse(text: str, nlp: "Language") -> list[Token]:
-    return from_doc(nlp(straighten(text)))
+    """`nlp` must have been loaded with its parser."""
+    legible = tagging.Legible(text, str(nlp.lang))
+    return [_from_spacy(token, legible) for token in nlp(legible.text)]
 
 
-def from_doc(doc: "Doc") -> list[Token]:
-    return [
-        Token(
-            start=token.idx,
-            end=token.idx + len(token),
-            form=token.text,
-            lemma=token.lemma_,
-            category=token.pos_,
-            morphology=str(token.morph),
-            head=None if token.head == token else token.head.i,
-            relation=token.dep_.lower(),
-        )
-        for token in doc
-    ]
+def _from_spacy(token: "SpacyToken", legible: tagging.Legible) -> Token:
+    word = legible.in_original(tagging.analyse_token(token))
+    head = None if token.head == token else token.head.i
+    relation = UNIVERSAL_RELATIONS.get(token.dep_, token.dep_.lower())
+    return Token(word.start, word.end, token.text, *word.analysis, head, relation)
