@@ -1,5 +1,6 @@
 """The designs of a report's sets, seen as one. Variants go by `terms.variant_key`."""
 
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -67,6 +68,23 @@ class PooledDesign:
         return {
             factor: tuple(dict.fromkeys(levels[variant] for variant in variants))
             for factor, levels in first.factors.items()
+        }
+
+    @cached_property
+    def self_evident_factors(self) -> set[str]:
+        """Those whose name only lists their levels, as a guessed `reduced/unreduced` does.
+
+        One that shares a level with another factor is not, since only names tell the two apart.
+        """
+        levels_of: dict[str, set[str]] = defaultdict(set)
+        for design in self.of_sets:
+            for factor, by_variant in design.factors.items():
+                levels_of[factor].update(by_variant.values())
+        uses = Counter(level for levels in levels_of.values() for level in levels)
+        return {
+            factor
+            for factor, levels in levels_of.items()
+            if set(factor.split("/")) == levels and all(uses[level] == 1 for level in levels)
         }
 
     def levels(self, factor: str) -> dict[tuple[int, str], str]:

@@ -46,7 +46,8 @@ def _effects(report: Report, points: pd.DataFrame, outcome: regions.Outcome) -> 
         if outcome == regions.SURPRISAL:
             effect[np.abs(effect) < spans.TIE] = 0
         estimates = cells.averages(places.assign(effect=effect), ["region"], ["effect"])
-        term = {"term": describe_contrasts(contrasts), "contrasts": [contrasts] * len(estimates)}
+        in_words = describe_contrasts(contrasts, report.design.self_evident_factors)
+        term = {"term": in_words, "contrasts": [contrasts] * len(estimates)}
         tables.append(estimates.assign(**term, outcome=outcome.name))
     region_by_region = pd.concat(tables).sort_index(kind="stable").reset_index(drop=True)
     return cells.one_question_an_outcome(cells.family(region_by_region))

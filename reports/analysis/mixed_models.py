@@ -139,9 +139,8 @@ def script(report: Report, about: str) -> str:
 def namer(report: Report, question: Question) -> model_terms.Namer:
     brought = tidy.brought_columns(report, question.table)
     columns = {heading: column.name for heading, column in brought.items()}
-    return model_terms.Namer(
-        columns | {"word_id": "word", "alignment": "word"}, report.design.labels
-    )
+    columns |= {"word_id": "word", "alignment": "word"}
+    return model_terms.Namer(columns, report.design.labels, report.design.self_evident_factors)
 
 
 def table(report: Report) -> pd.DataFrame:

@@ -1,6 +1,6 @@
 """A mixed model's terms in words, with why any was dropped and why a model has no fit."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 
 from reports.statistics.mixed.results import Contrast, Dropped, Obstacle, Reason, Role, Term
@@ -38,9 +38,15 @@ WHY_NO_FIT = {
 WHY_NO_TEST = "no test without the intercept by word"
 
 
-def describe_contrasts(contrasts: Iterable[Contrast]) -> str:
-    """As in "voice: passive less active", and in brackets with × for an interaction."""
-    parts = [f"{each.column}: {each.level} less {each.reference}" for each in contrasts]
+def describe_contrasts(contrasts: Iterable[Contrast], self_evident: Collection[str]) -> str:
+    """As in "voice: passive less active", and in brackets with × for an interaction.
+
+    A `self_evident` factor goes without its name, which would only repeat its levels.
+    """
+    parts = []
+    for each in contrasts:
+        difference = f"{each.level} less {each.reference}"
+        parts.append(difference if each.column in self_evident else f"{each.column}: {difference}")
     return parts[0] if len(parts) == 1 else " × ".join(f"({part})" for part in parts)
 
 
@@ -51,6 +57,7 @@ class Namer:
     # By heading.
     columns: Mapping[str, str]
     variants: Mapping[str, str]
+    self_evident_factors: Collection[str]
 
     def fixed(self, term: Term) -> str:
         return FIXED_NAMES.get(term.role) or self._contrasts(term)
@@ -65,7 +72,7 @@ class Namer:
         return WHY_DROPPED[dropped.reason].format(self.subject(dropped.term))
 
     def _contrasts(self, term: Term) -> str:
-        return describe_contrasts(map(self._renamed, term.contrasts))
+        return describe_contrasts(map(self._renamed, term.contrasts), self.self_evident_factors)
 
     def _renamed(self, contrast: Contrast) -> Contrast:
         if contrast.column != "variant":

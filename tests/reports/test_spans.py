@@ -11,10 +11,12 @@ from scipy import stats
 
 from annotation import plans
 from annotation.resolution import Source
+from corpora.files.variants import design_of
 from corpora.models import Target
 from reports import snapshot
 from reports.analysis import tidy
 from reports.analysis.dictionary import Part
+from reports.designs import PooledDesign
 from reports.presentation import methods
 from reports.presentation.blocks import one, some
 from reports.presentation.document import compose
@@ -109,6 +111,22 @@ def test_factors_have_main_effects_and_an_interaction_in_each_region(ungraded):
     assert list(table(found, "region_means").region.unique()) == ["S", "V", "O", "T"]
     mean = one(table(found, "region_means"), outcome="surprisal", region="O", variant="OSV")
     assert mean.value == pytest.approx(some(sums, variant="OSV").surprisal.mean())
+
+
+def test_a_guessed_factor_is_not_named_beside_its_own_levels(study):
+    verb, score = CROSSED.factors.values()
+    design = replace(CROSSED, factors={"late/early": verb, "score": score})
+    sentences = designed.ready_set(study, items=items(design, 8), design=design)
+    found = report(with_units(run(sentences, noisy_outcomes(1))))
+    terms = {"late less early", "score: b less a", "(late less early) × (score: b less a)"}
+    assert set(table(found, "factor_effects").term) == terms
+    assert terms < set(table(found, "mixed_models").description)
+
+
+def test_guessed_factors_with_the_same_levels_keep_their_names():
+    design = design_of(["sg_pl", "sg_sg", "pl_sg", "pl_pl"])
+    assert list(design.factors) == ["sg/pl", "pl/sg"]
+    assert not PooledDesign((design,)).self_evident_factors
 
 
 def test_each_measure_is_correlated_at_its_own_level(study, tmp_path):

@@ -85,6 +85,8 @@ def _evidence(report: Report, row: Any) -> str:
         own, other = (naming.variant_in_prose(report, v) for v in (row.variant, row.baseline))
     else:
         [contrast] = row.contrasts
-        own, other = f"{contrast.column} “{contrast.level}”", f"“{contrast.reference}”"
+        own, other = f"“{contrast.level}”", f"“{contrast.reference}”"
+        if contrast.column not in report.design.self_evident_factors:
+            own = f"{contrast.column} {own}"
     direction = "higher" if row.value > 0 else "lower"
     return f"{place}, surprisal is {direction} with {own} than with {other}: {estimate}."
