@@ -9,7 +9,8 @@ import numpy as np
 import pandas as pd
 
 from reports.analysis import covariates, spans
-from reports.analysis.dictionary import EXTRA, FACTOR, MEANINGS, MEASURE, TABLES
+from reports.analysis.dictionary import EXTRA, FACTOR, MEASURE, TABLES
+from reports.analysis.meanings import MEANINGS
 from reports.analysis.report import Report
 from reports.terms import ALL, SENTENCE
 

@@ -8,6 +8,7 @@ from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGU
 from semantics import wordnets
 from studies import languages, members, resources
 from studies.errors import Refusal
+from studies.languages import profiles
 from studies.models import Study
 from tests import factories
 
@@ -36,9 +37,9 @@ def test_what_is_no_language_is_refused(given):
 
 
 def test_profiles_say_what_the_packages_have():
-    assert set(SUPPORTED_LANGUAGES) == languages.SIMPLEMMA
-    assert set(wordfreq.available_languages("large")) == languages.WORDFREQ_LARGE
-    all_lists = languages.WORDFREQ_LARGE | languages.WORDFREQ_SMALL | {"ko"}
+    assert set(SUPPORTED_LANGUAGES) == profiles.SIMPLEMMA
+    assert set(wordfreq.available_languages("large")) == profiles.WORDFREQ_LARGE
+    all_lists = profiles.WORDFREQ_LARGE | profiles.WORDFREQ_SMALL | {"ko"}
     assert all_lists == set(wordfreq.available_languages("small"))
     for code in ("it", "en", "da", "hr"):
         source = languages.profile(code).wordfreq

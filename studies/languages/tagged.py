@@ -1,0 +1,181 @@
+"""The languages that have a tagger. Each licence is the one that its package states."""
+
+from studies.languages.encodings import WESTERN
+from studies.languages.profiles import Download, Profile
+
+BY_3, BY_SA_3, BY_SA_4 = "CC BY 3.0", "CC BY-SA 3.0", "CC BY-SA 4.0"
+NON_COMMERCIAL = "CC BY-NC-SA 3.0, not for commercial use"
+GPL, WORDNET_LICENCE = "GNU GPL 3.0", "WordNet licence"
+
+_TAGGED = [
+    Profile(
+        "ca",
+        pipeline=Download("ca_core_news_md", GPL),
+        wordnet=Download("omw-ca:1.4", BY_3),
+        models=("projecte-aina/roberta-base-ca-v2",),
+        older_encodings=WESTERN,
+        letters="àçèéíïòóúü·ÀÉ",
+        elision="[dlmnst]",
+    ),
+    Profile(
+        "da",
+        pipeline=Download("da_core_news_md", BY_SA_4),
+        wordnet=Download("omw-da:1.4", WORDNET_LICENCE),
+        models=("vesteinn/DanskBERT",),
+        older_encodings=WESTERN,
+        letters="æøåéÆØÅ",
+    ),
+    Profile(
+        "de",
+        pipeline=Download("de_core_news_md", "MIT"),
+        wordnet=Download("odenet:1.4", BY_SA_4),
+        models=("google-bert/bert-base-german-cased",),
+        older_encodings=WESTERN,
+        letters="äöüßÄÖÜ„",
+    ),
+    Profile(
+        "el",
+        pipeline=Download("el_core_news_md", NON_COMMERCIAL),
+        wordnet=Download("omw-el:1.4", "Apache 2.0"),
+        older_encodings=("cp1253",),
+    ),
+    Profile(
+        "en",
+        pipeline=Download("en_core_web_sm", "MIT"),
+        wordnet=Download("omw-en:1.4", WORDNET_LICENCE),
+        models=("google-bert/bert-base-cased", "FacebookAI/roberta-base"),
+        older_encodings=WESTERN,
+        letters="éèïç",
+    ),
+    Profile(
+        "es",
+        pipeline=Download("es_core_news_md", GPL),
+        wordnet=Download("omw-es:1.4", BY_3),
+        models=("dccuchile/bert-base-spanish-wwm-cased",),
+        older_encodings=WESTERN,
+        letters="áéíñóúüÁÉ¿¡",
+    ),
+    Profile(
+        "fi",
+        pipeline=Download("fi_core_news_md", BY_SA_4),
+        wordnet=Download("omw-fi:1.4", BY_3),
+        models=("TurkuNLP/bert-base-finnish-cased-v1",),
+        older_encodings=WESTERN,
+        letters="äöåÄÖ",
+    ),
+    Profile(
+        "fr",
+        pipeline=Download("fr_core_news_md", "LGPL-LR"),
+        wordnet=Download("omw-fr:1.4", "CeCILL-C"),
+        models=("almanach/camembert-base",),
+        older_encodings=WESTERN,
+        letters="àâçèéêëîïôùûœÀÇÉ",
+        elision="[cdjlmnst]|qu",
+    ),
+    Profile(
+        "hr",
+        pipeline=Download("hr_core_news_md", BY_SA_4),
+        wordnet=Download("omw-hr:1.4", BY_3),
+        models=("EMBEDDIA/crosloengual-bert",),
+        older_encodings=("cp1250",),
+    ),
+    Profile(
+        "it",
+        pipeline=Download("it_core_news_md", NON_COMMERCIAL),
+        wordnet=Download("omw-it:1.4", BY_3),
+        models=("Musixmatch/umberto-commoncrawl-cased-v1", "dbmdz/bert-base-italian-xxl-cased"),
+        older_encodings=WESTERN,
+        letters="àèéìòùÈ",
+        elision="[cdhlmnstv]",
+        has_typed_accents=True,
+    ),
+    Profile(
+        "ja",
+        pipeline=Download("ja_core_news_md", BY_SA_4),
+        wordnet=Download("omw-ja:1.4", WORDNET_LICENCE),
+        older_encodings=("cp932",),
+    ),
+    Profile(
+        "ko",
+        pipeline=Download("ko_core_news_md", BY_SA_4),
+        models=("klue/bert-base",),
+        older_encodings=("cp949",),
+    ),
+    Profile(
+        "lt",
+        pipeline=Download("lt_core_news_md", BY_SA_4),
+        wordnet=Download("omw-lt:1.4", BY_SA_3),
+        models=("EMBEDDIA/litlat-bert",),
+        older_encodings=("cp1257",),
+    ),
+    Profile(
+        "mk",
+        pipeline=Download("mk_core_news_md", BY_SA_4),
+        older_encodings=("cp1251",),
+    ),
+    Profile(
+        "nb",
+        pipeline=Download("nb_core_news_md", "MIT"),
+        wordnet=Download("omw-nb:1.4", WORDNET_LICENCE),
+        models=("NbAiLab/nb-bert-base",),
+        older_encodings=WESTERN,
+        letters="æøåéÆØÅ",
+    ),
+    Profile(
+        "nl",
+        pipeline=Download("nl_core_news_md", BY_SA_4),
+        wordnet=Download("omw-nl:1.4", BY_SA_4),
+        models=("GroNLP/bert-base-dutch-cased",),
+        older_encodings=WESTERN,
+        letters="éèëïöóü",
+    ),
+    Profile(
+        "pl",
+        pipeline=Download("pl_core_news_md", GPL),
+        wordnet=Download("omw-pl:1.4", WORDNET_LICENCE),
+        models=("sdadas/polish-roberta-base-v2",),
+        older_encodings=("cp1250",),
+    ),
+    Profile(
+        "pt",
+        pipeline=Download("pt_core_news_md", BY_SA_4),
+        wordnet=Download("omw-pt:1.4", "CC BY-SA"),
+        models=("neuralmind/bert-base-portuguese-cased",),
+        older_encodings=WESTERN,
+        letters="àáâãçéêíóôõúÀÉ",
+    ),
+    Profile(
+        "ro",
+        pipeline=Download("ro_core_news_md", BY_SA_4),
+        wordnet=Download("omw-ro:1.4", "CC BY-SA"),
+        models=("dumitrescustefan/bert-base-romanian-cased-v1",),
+        older_encodings=("cp1250",),
+    ),
+    Profile(
+        "ru",
+        pipeline=Download("ru_core_news_lg", "MIT"),
+        older_encodings=("cp1251",),
+    ),
+    Profile(
+        "sl",
+        pipeline=Download("sl_core_news_md", BY_SA_4),
+        wordnet=Download("omw-sl:1.4", BY_SA_3),
+        models=("EMBEDDIA/sloberta",),
+        older_encodings=("cp1250",),
+    ),
+    Profile(
+        "sv",
+        pipeline=Download("sv_core_news_md", BY_SA_4),
+        wordnet=Download("omw-sv:1.4", BY_3),
+        models=("KB/bert-base-swedish-cased",),
+        older_encodings=WESTERN,
+        letters="åäöéÅÄÖ",
+    ),
+    Profile(
+        "zh",
+        pipeline=Download("zh_core_web_md", "MIT"),
+        wordnet=Download("omw-cmn:1.4", WORDNET_LICENCE),
+        older_encodings=("gb18030",),
+    ),
+]
+PROFILES = {each.code: each for each in _TAGGED}
