@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 from reports.statistics.mixed.fitting import fit_model
-from reports.statistics.mixed.results import Fit, Role
+from reports.statistics.mixed.results import Fit, TermRole
 from reports.statistics.mixed.specification import Factor, Family, Model
 
 Factors = tuple[Factor, ...]
@@ -105,7 +105,7 @@ def rejections(
             not_fitted += 1
             continue
         for coefficient in fit.coefficients:
-            if coefficient.term.role is not Role.INTERCEPT and not np.isnan(coefficient.p):
+            if coefficient.term.role is not TermRole.INTERCEPT and not np.isnan(coefficient.p):
                 is_rejected[coefficient.term.role.name.lower()].append(coefficient.p < 0.05)
     rates = {role: round(100 * float(np.mean(tests)), 1) for role, tests in is_rejected.items()}
     return rates | {"not_fitted": not_fitted}

@@ -102,7 +102,7 @@ SITE = [
 
 
 @dataclass(frozen=True)
-class Link:
+class Tab:
     label: StrOrPromise
     path: str
     is_current: bool
@@ -110,8 +110,8 @@ class Link:
 
 @dataclass(frozen=True)
 class Navigation:
-    bar: list[Link] = field(default_factory=list)
-    row: list[Link] = field(default_factory=list)
+    bar: list[Tab] = field(default_factory=list)
+    row: list[Tab] = field(default_factory=list)
     # The labels of the current section and page.
     section: StrOrPromise = ""
     page: StrOrPromise = ""
@@ -136,7 +136,7 @@ def _in_study(member: Membership, view: str) -> Navigation:
     pages = [page for section in sections for page in section.pages]
     current = _covering(pages, view) or _first_of_its_app(pages, view)
     bar = [
-        Link(section.label, _path(section.pages[0], member.study_id), current in section.pages)
+        Tab(section.label, _path(section.pages[0], member.study_id), current in section.pages)
         for section in sections
     ]
     for section in sections:
@@ -165,11 +165,11 @@ def _first_of_its_app(pages: Sequence[Page], view: str) -> Page | None:
     return next((page for page in pages if page.view.startswith(f"{app}:")), None)
 
 
-def _row(pages: Sequence[Page], current: Page, *address_parts: int) -> list[Link]:
+def _row(pages: Sequence[Page], current: Page, *address_parts: int) -> list[Tab]:
     """A section of one page needs no row."""
     if len(pages) == 1:
         return []
-    return [Link(page.label, _path(page, *address_parts), page is current) for page in pages]
+    return [Tab(page.label, _path(page, *address_parts), page is current) for page in pages]
 
 
 def _path(page: Page, *address_parts: int) -> str:

@@ -100,7 +100,7 @@ class ReportEndpoint(StudyEndpoint):
         return Response(StatusSerializer(status).data, 202, headers=headers)
 
 
-class Report(ReportEndpoint):
+class WholeReport(ReportEndpoint):
     """The findings and tables, as the pages show them."""
 
     @extend_schema(

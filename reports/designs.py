@@ -9,7 +9,7 @@ from reports.terms import variant_key
 
 
 @dataclass(frozen=True)
-class Contrast:
+class VariantContrast:
     """A variant, and the baseline that its set compares it with."""
 
     variant: str
@@ -43,9 +43,9 @@ class PooledDesign:
         return [variant_key(design.baseline) for design in self.of_sets]
 
     @cached_property
-    def contrasts(self) -> list[Contrast]:
+    def contrasts(self) -> list[VariantContrast]:
         found = (
-            Contrast(variant_key(variant), variant_key(design.baseline))
+            VariantContrast(variant_key(variant), variant_key(design.baseline))
             for design in self.of_sets
             for variant in design.others
         )

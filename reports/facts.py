@@ -107,8 +107,8 @@ def _wordnet_problem(study: Study, used: dict[str, int]) -> str:
             f"{used['']:,} of {sum(used.values()):,} were made with no wordnet, so related words "
             "were not recognised. The study's overview says what the site lacks."
         )
-    standing = wordnets.of_study(study)
-    if standing.missing and standing.source in used:
+    wordnet = wordnets.of_study(study)
+    if wordnet.missing and wordnet.source in used:
         return "Their wordnet had no English one beside it, so only synonyms were recognised."
     return ""
 

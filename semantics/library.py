@@ -66,7 +66,7 @@ class Shelf:
             f"Add it under Similarity, or with “lacuna add{kind}”."
         )
 
-    def wordnet(self) -> wordnets.Standing:
+    def wordnet(self) -> wordnets.StudyWordnet:
         return wordnets.of_study(self.study) if self.study else wordnets.of_language(self.language)
 
     def new(self, model: type[Row], name: str, label: str) -> Row:
@@ -121,13 +121,13 @@ def new_method(
     method = shelf.new(Method, label or preset, label or default)
     sources = [f"{source} ({corpus.words:,} words)" if corpus else source]
     if kind.uses_wordnet:
-        standing = shelf.wordnet()
-        if standing.problem:
+        wordnet = shelf.wordnet()
+        if wordnet.problem:
             if shelf.study:
                 wordnets.request(shelf.study)
             raise Refusal(f"{kind.label} needs a wordnet. {shelf.wordnet().problem}")
-        method.wordnet = standing.name
-        sources.append(standing.source)
+        method.wordnet = wordnet.name
+        sources.append(wordnet.source)
     method.preset, method.corpus, method.model = preset, corpus, model
     method.parts = [part.key for part in parts]
     method.uses_wordnet = uses_wordnet or kind.uses_wordnet or any(p.uses_wordnet for p in parts)

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from corpora.models import Target
 from semantics.science.presets import PRESETS, Preset
-from semantics.science.questions import Question, Score
+from semantics.science.questions import Question, SynonymScore
 from studies import languages
 from studies.models import Study
 
@@ -156,18 +156,18 @@ class Sitting(models.Model):
     label = models.CharField(max_length=200)
     # For each question, the similarity of each choice, or null.
     similarities = models.JSONField()
-    # Each is the fields of a `Score`.
+    # Each is the fields of a `SynonymScore`.
     tallies = models.JSONField()
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["test", "method_key"], name="one_sitting")]
 
     @property
-    def scores(self) -> list[Score]:
-        return [Score(*fields) for fields in self.tallies]
+    def scores(self) -> list[SynonymScore]:
+        return [SynonymScore(*fields) for fields in self.tallies]
 
     @property
-    def overall(self) -> Score:
+    def overall(self) -> SynonymScore:
         return self.scores[-1]
 
     @property

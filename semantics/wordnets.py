@@ -28,7 +28,7 @@ BY_FILE = "The site's owner can add one from a WN-LMF file, under Site › Wordn
 
 
 @dataclass(frozen=True)
-class Standing:
+class StudyWordnet:
     """A study's wordnet. `name` is empty if it has none."""
 
     name: str = ""
@@ -60,12 +60,12 @@ def download_group(name: str) -> str:
     return f"wordnet-{slugify(name.replace(':', '-'))}"[:120]
 
 
-def of_study(study: Study) -> Standing:
+def of_study(study: Study) -> StudyWordnet:
     choice = WordnetChoice.objects.filter(study=study).first()
     return of_language(study.language, choice.name if choice else "")
 
 
-def of_language(language: str, chosen: str = "") -> Standing:
+def of_language(language: str, chosen: str = "") -> StudyWordnet:
     """The chosen wordnet, else the language's default, else any other that the site has for it."""
     installed = store().lexicons()
     wanted = chosen or resources.choose_if_any(resources.WORDNET, language)
@@ -73,19 +73,19 @@ def of_language(language: str, chosen: str = "") -> Standing:
     if own is None and not wanted:
         name = languages.profile(language).name
         problem = f"There is no wordnet for {name}, so related words are not recognised. {BY_FILE}"
-        return Standing(problem=problem)
+        return StudyWordnet(problem=problem)
     if own is None or (chosen and own.name != chosen):
         problem = f"There is no wordnet, so related words are not recognised. {_why_not(wanted)}"
-        return Standing(missing=wanted, problem=problem)
+        return StudyWordnet(missing=wanted, problem=problem)
     if language == languages.ENGLISH:
-        return Standing(own.name, own.label)
+        return StudyWordnet(own.name, own.label)
     if english := _prefer(installed, languages.ENGLISH, ENGLISH):
-        return Standing(own.name, own.label, english.name)
+        return StudyWordnet(own.name, own.label, english.name)
     problem = (
         f"{own.label} takes its relations from an English wordnet, and there is none, so only "
         f"synonyms are recognised. {_why_not(ENGLISH)}"
     )
-    return Standing(own.name, own.label, missing=ENGLISH, problem=problem)
+    return StudyWordnet(own.name, own.label, missing=ENGLISH, problem=problem)
 
 
 def _prefer(installed: list[Lexicon], language: str, name: str) -> Lexicon | None:

@@ -9,7 +9,7 @@ from corpora.models import SentenceSet, Upload
 from predictions.standing import Standing
 from studies import accounts, jobs
 from studies.models import Job, Membership, Role
-from workflows.starter.downloads import Download
+from workflows.starter.downloads import ModelDownload
 
 
 @dataclass(frozen=True)
@@ -19,7 +19,7 @@ class StudyState:
     sets: list[tuple[SentenceSet, jobs.Status]]
     missing_variants: dict[SentenceSet, int]
     runs: list[Standing]
-    downloads: list[Download]
+    downloads: list[ModelDownload]
     grading: progress.Overview
 
     @property
@@ -38,7 +38,7 @@ class StudyState:
 
 
 @dataclass(frozen=True)
-class Step:
+class NextStep:
     name: str
     # What the step is about, such as a set or a run.
     subject: object = None
@@ -48,19 +48,19 @@ class Step:
         return f"workflows/next/{self.name}.html"
 
 
-def for_annotator(member: Membership, grading: progress.Overview) -> Step:
+def for_annotator(member: Membership, grading: progress.Overview) -> NextStep:
     if _has_targets_left(member):
-        return Step("grade")
-    return Step("own_grading_done" if grading.own else "nothing_to_grade")
+        return NextStep("grade")
+    return NextStep("own_grading_done" if grading.own else "nothing_to_grade")
 
 
-def for_researcher(member: Membership, state: StudyState) -> Step:
+def for_researcher(member: Membership, state: StudyState) -> NextStep:
     if state.needs_grading and _has_targets_left(member):
-        return Step("grade")
-    return Step("read_report" if state.has_results else "wait_for_admin")
+        return NextStep("grade")
+    return NextStep("read_report" if state.has_results else "wait_for_admin")
 
 
-def for_admin(member: Membership, state: StudyState) -> Step:
+def for_admin(member: Membership, state: StudyState) -> NextStep:
     """The step of the first stage that needs one."""
     return (
         _starter_downloads(member, state)
@@ -68,34 +68,34 @@ def for_admin(member: Membership, state: StudyState) -> Step:
         or _collecting(member)
         or _predictions(state)
         or _grading(member, state)
-        or Step("read_report" if member.is_researcher else "find_researcher")
+        or NextStep("read_report" if member.is_researcher else "find_researcher")
     )
 
 
-def _starter_downloads(member: Membership, state: StudyState) -> Step | None:
+def _starter_downloads(member: Membership, state: StudyState) -> NextStep | None:
     if not member.study.is_starter or not state.sets or state.has_results:
         return None
     _, tagging = state.sets[0]
     causes = [download.status.error for download in state.downloads if download.has_failed]
     has_no_model = not state.runs and causes and len(causes) == len(state.downloads)
     if tagging.state == Job.State.FAILED or has_no_model:
-        return Step("connect", [cause for cause in (tagging.error, *causes) if cause])
+        return NextStep("connect", [cause for cause in (tagging.error, *causes) if cause])
     is_downloading = any(download.status.is_active for download in state.downloads)
-    return Step("wait_for_starter") if is_downloading and not state.runs else None
+    return NextStep("wait_for_starter") if is_downloading and not state.runs else None
 
 
-def _sentences(member: Membership, state: StudyState) -> Step | None:
+def _sentences(member: Membership, state: StudyState) -> NextStep | None:
     if not state.sets:
         previews = member.study.uploads.exclude(state__in=Upload.UNDER_WAY).defer("preview")
         upload = previews.order_by("created_at").last()
-        return Step("check_upload", upload) if upload else Step("upload")
+        return NextStep("check_upload", upload) if upload else NextStep("upload")
     if any(each.is_ready for each, _ in state.sets):
         return None
     newest, importing = state.sets[-1]
-    return Step("wait_for_import" if importing.is_active else "mend_import", newest)
+    return NextStep("wait_for_import" if importing.is_active else "mend_import", newest)
 
 
-def _collecting(member: Membership) -> Step | None:
+def _collecting(member: Membership) -> NextStep | None:
     collections = Collection.objects.filter(
         group__sentence_set__study=member.study, group__sentence_set__archived_at=None
     )
@@ -103,22 +103,22 @@ def _collecting(member: Membership) -> Step | None:
         # The link is made when the collection is first opened.
         link = getattr(collection, "link", None)
         if link is None and not collection.group.participants.exists():
-            return Step("open_link", collection)
+            return NextStep("open_link", collection)
         if link and link.is_open:
-            return Step("follow_answers", collection)
+            return NextStep("follow_answers", collection)
     return None
 
 
-def _predictions(state: StudyState) -> Step | None:
+def _predictions(state: StudyState) -> NextStep | None:
     newest_set = [each for each, _ in state.sets if each.is_ready][-1]
     runs = [standing for standing in state.runs if standing.run.sentence_set == newest_set]
     if not runs:
         return _before_first_run(newest_set, state.missing_variants[newest_set])
     if all(_is_stuck(standing) for standing in runs):
-        return Step("mend_run", runs[0].run)
+        return NextStep("mend_run", runs[0].run)
     can_grade_meanwhile = state.needs_grading and state.grading.done < state.grading.total
     if any(standing.status.is_active for standing in runs) and not can_grade_meanwhile:
-        return Step("wait_for_run")
+        return NextStep("wait_for_run")
     return None
 
 
@@ -129,36 +129,36 @@ def _is_stuck(standing: Standing) -> bool:
     return standing.state == Job.State.FAILED or (was_stopped and not has_results)
 
 
-def _before_first_run(sentence_set: SentenceSet, missing_variants: int) -> Step:
+def _before_first_run(sentence_set: SentenceSet, missing_variants: int) -> NextStep:
     if Group.objects.filter(sentence_set=sentence_set).exists():
-        return Step("run_beside_people", sentence_set)
+        return NextStep("run_beside_people", sentence_set)
     if not sentence_set.target_count:
-        return Step("measure_surprisal", sentence_set)
+        return NextStep("measure_surprisal", sentence_set)
     if sentence_set.design.is_paper:
         is_half_written = missing_variants > sentence_set.item_count / 2
-        return Step("write_variants" if is_half_written else "start_run", sentence_set)
+        return NextStep("write_variants" if is_half_written else "start_run", sentence_set)
     # Such as reading times.
     has_measures = sentence_set.word_columns or sentence_set.region_columns
-    return Step("measure_surprisal" if has_measures else "choose_run", sentence_set)
+    return NextStep("measure_surprisal" if has_measures else "choose_run", sentence_set)
 
 
-def _grading(member: Membership, state: StudyState) -> Step | None:
+def _grading(member: Membership, state: StudyState) -> NextStep | None:
     if not state.needs_grading:
         return None
     grading = state.grading
     skipped = adjudication.listed(member.study, "skipped").count()
     if grading.done + skipped >= grading.total:
         is_disputed = adjudication.listed(member.study, "waiting").exists()
-        return Step("adjudicate") if is_disputed else None
+        return NextStep("adjudicate") if is_disputed else None
     has_colleagues = _has_other_annotators(member)
     is_own_task = grading.own or (member.study.is_starter and not has_colleagues)
     if is_own_task and _has_targets_left(member):
-        return Step("grade")
+        return NextStep("grade")
     if has_colleagues:
-        return Step("follow_grading")
+        return NextStep("follow_grading")
     invitations = accounts.invitations(member.study)
     is_anyone_invited = any(Role.ANNOTATOR in invitation.roles for invitation in invitations)
-    return Step("send_invitations" if is_anyone_invited else "invite")
+    return NextStep("send_invitations" if is_anyone_invited else "invite")
 
 
 def _has_other_annotators(member: Membership) -> bool:

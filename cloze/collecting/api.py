@@ -60,7 +60,7 @@ class CollectionSerializer(serializers.ModelSerializer[Collection]):
         return shown | {"is_open": bool(shown["is_open"])}
 
 
-class CollectionProgressSerializer(serializers.Serializer[progress.Progress]):
+class CollectionProgressSerializer(serializers.Serializer[progress.CollectionProgress]):
     gaps = serializers.IntegerField()
     full_gaps = serializers.IntegerField(help_text="Those with all the answers wanted.")
     fewest_answers = serializers.IntegerField(help_text="In any one gap.")

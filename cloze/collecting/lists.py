@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 
-class Gap(NamedTuple):
+class ListedGap(NamedTuple):
     target_id: int
     item_id: int
     variant: str
@@ -14,7 +14,7 @@ class Gap(NamedTuple):
 
 
 def deal(
-    gaps: Iterable[Gap], expected: Mapping[int, int], length: int, chance: random.Random
+    gaps: Iterable[ListedGap], expected: Mapping[int, int], length: int, chance: random.Random
 ) -> list[int]:
     """The ids of the targets with the fewest `expected` answers, in a random order.
 
@@ -25,13 +25,13 @@ def deal(
     chance.shuffle(shuffled)
     alike = Counter((gap.item_id, expected.get(gap.target_id, 0)) for gap in shuffled)
 
-    def need(gap: Gap) -> tuple[int, int]:
+    def need(gap: ListedGap) -> tuple[int, int]:
         """An item gets one answer from each person, so one with many gaps to fill cannot wait."""
         answers = expected.get(gap.target_id, 0)
         return -answers, alike[gap.item_id, answers]
 
     # A pile for each variant, with its neediest gap on top.
-    piles: dict[str, list[Gap]] = defaultdict(list)
+    piles: dict[str, list[ListedGap]] = defaultdict(list)
     for gap in sorted(shuffled, key=need):
         piles[gap.variant].append(gap)
 
@@ -40,7 +40,7 @@ def deal(
     texts: set[str] = set()
     of_variant: Counter[str] = Counter()
 
-    def precedence(gap: Gap) -> tuple[tuple[int, int], int, float]:
+    def precedence(gap: ListedGap) -> tuple[tuple[int, int], int, float]:
         return need(gap), -of_variant[gap.variant], chance.random()
 
     while len(dealt) < length and any(piles.values()):

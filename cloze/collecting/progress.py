@@ -8,7 +8,7 @@ from datetime import datetime, timedelta
 from django.db.models import Count, F, Q, QuerySet
 from django.utils import timezone
 
-from cloze.collecting.lists import Gap
+from cloze.collecting.lists import ListedGap
 from cloze.models import Answer, Collection, Participant
 
 # After this long in silence, a person is taken to have left, and their gaps go to others too.
@@ -20,13 +20,13 @@ def left_before() -> datetime:
     return timezone.now() - PATIENCE
 
 
-def current_gaps(collection: Collection) -> list[Gap]:
+def current_gaps(collection: Collection) -> list[ListedGap]:
     """The chosen ones, without any that were since edited or unmasked."""
     chosen = collection.chosen_gaps.filter(target__retired_at=None)
     rows = chosen.values_list(
         "target", "target__sentence__item", "target__sentence__variant", "target__sentence__text"
     )
-    return [Gap._make(row) for row in rows]
+    return [ListedGap._make(row) for row in rows]
 
 
 def answers_by_gap(collection: Collection) -> Counter[int]:
@@ -50,7 +50,7 @@ def promised_by_gap(collection: Collection) -> Counter[int]:
 
 
 @dataclass(frozen=True)
-class Progress:
+class CollectionProgress:
     gaps: int
     full_gaps: int
     fewest_answers: int
@@ -64,7 +64,7 @@ class Progress:
     people_needed: int
 
 
-def progress_of(collection: Collection) -> Progress:
+def progress_of(collection: Collection) -> CollectionProgress:
     gaps, given = current_gaps(collection), answers_by_gap(collection)
     wanted = collection.answers_per_gap
     lacking = {gap: max(0, wanted - given[gap.target_id]) for gap in gaps}
@@ -73,7 +73,7 @@ def progress_of(collection: Collection) -> Progress:
         lacking_by_item[gap.item_id] += count
     whole_lists = math.ceil(lacking_by_item.total() / collection.gaps_per_person)
     people = collection.group.participants
-    return Progress(
+    return CollectionProgress(
         gaps=len(gaps),
         full_gaps=list(lacking.values()).count(0),
         fewest_answers=min((given[gap.target_id] for gap in gaps), default=0),

@@ -21,7 +21,7 @@ TOO_FEW_DOMAINS = "too few domains with enough pairs and variance"
 
 
 @dataclass(frozen=True)
-class Gap:
+class DomainDifference:
     """The difference between two domains' means, with Welch's 95% interval."""
 
     value: float
@@ -77,10 +77,10 @@ def test(rows: pd.DataFrame) -> dict[str, Any]:
     return {"domains": len(rows), "f": f, "df1": len(rows) - 1, "df2": df2, "p": p, "note": ""}
 
 
-def widest_gap(rows: pd.DataFrame) -> Gap:
+def widest_difference(rows: pd.DataFrame) -> DomainDifference:
     """The highest mean less the lowest. Of two domains, the interval agrees with their test."""
     ends = rows.sort_values("value", kind="stable").iloc[[0, -1]]
     value = ends.value.iloc[1] - ends.value.iloc[0]
     _, freedom, _ = welch(ends.value.to_numpy(), ends.error.to_numpy(), ends.freedom.to_numpy())
     half = float(margin(np.hypot(*ends.error), freedom))
-    return Gap(value, value - half, value + half)
+    return DomainDifference(value, value - half, value + half)

@@ -12,7 +12,7 @@ import pandas as pd
 from reports.analysis import cells, regions, spans
 from reports.analysis.model_terms import describe_contrasts
 from reports.analysis.report import Report
-from reports.statistics.mixed.results import Contrast
+from reports.statistics.mixed.results import LevelContrast
 from reports.terms import SENTENCE, variant_key
 
 # The `region` of a row about whole sentences.
@@ -33,7 +33,7 @@ def table(report: Report) -> pd.DataFrame:
     return pd.concat(tables, ignore_index=True) if tables else pd.DataFrame()
 
 
-def _effects(report: Report, points: pd.DataFrame, outcome: regions.Outcome) -> pd.DataFrame:
+def _effects(report: Report, points: pd.DataFrame, outcome: regions.RegionOutcome) -> pd.DataFrame:
     """From the items that have the outcome in every variant."""
     variants = report.design.variants
     cell = ["cluster", "item", "region", "variant"]
@@ -53,10 +53,10 @@ def _effects(report: Report, points: pd.DataFrame, outcome: regions.Outcome) -> 
     return cells.one_question_an_outcome(cells.family(region_by_region))
 
 
-def _terms(report: Report) -> Iterator[tuple[Contrast, ...]]:
+def _terms(report: Report) -> Iterator[tuple[LevelContrast, ...]]:
     """Each level against the baseline's, and then their interactions."""
     main_effects = [
-        [Contrast(factor, level, reference) for level in others]
+        [LevelContrast(factor, level, reference) for level in others]
         for factor, (reference, *others) in report.design.shared_factors.items()
     ]
     for size in range(1, len(main_effects) + 1):
@@ -64,7 +64,7 @@ def _terms(report: Report) -> Iterator[tuple[Contrast, ...]]:
             yield from product(*crossed)
 
 
-def _weights(report: Report, contrasts: tuple[Contrast, ...]) -> np.ndarray:
+def _weights(report: Report, contrasts: tuple[LevelContrast, ...]) -> np.ndarray:
     """For each variant. A term is a difference in its own factors, and a mean over the others."""
     design, weights = report.design, np.ones(len(report.design.variants))
     contrast_of = {each.column: each for each in contrasts}

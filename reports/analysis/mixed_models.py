@@ -26,7 +26,7 @@ SEVERAL_BASELINES = (
 
 
 @dataclass(frozen=True)
-class Question:
+class ModelQuestion:
     # score, hit, surprisal, judgement or measure. For sums of surprisal, region or sentence.
     kind: str
     # The download that has its rows.
@@ -51,7 +51,7 @@ def has_several_baselines(report: Report) -> bool:
     return len(set(report.design.baselines)) > 1
 
 
-def questions(report: Report) -> list[Question]:
+def questions(report: Report) -> list[ModelQuestion]:
     """Only the score and the judgements wait for grading."""
     if has_several_baselines(report):
         return []
@@ -59,7 +59,7 @@ def questions(report: Report) -> list[Question]:
 
     def ask(kind: str, table: str, outcome: str, **terms: Any) -> None:
         model = Model(outcome, _factors(report, table), item=ITEM, **terms)
-        asked.append(Question(kind, table, model))
+        asked.append(ModelQuestion(kind, table, model))
 
     if targets.pieces.notna().any():
         ask("score", "targets", "score", flags=COUNTED)
@@ -79,26 +79,26 @@ def models_sums_of_surprisal(report: Report) -> bool:
     return report.has_units and not report.has_targets and has_variants
 
 
-def _of_regions(report: Report) -> list[Question]:
+def _of_regions(report: Report) -> list[ModelQuestion]:
     """A model each, since regions differ in their length, their variance and their effects."""
     known = set(regions.points(report, regions.SURPRISAL).region)
     names = [name for name in spans.region_names(report) if name in known]
     return [_of_sums(report, REGION, {"region": name}) for name in names[: regions.MOST_REGIONS]]
 
 
-def _of_sums(report: Report, level: str, subset: dict[str, str]) -> Question:
+def _of_sums(report: Report, level: str, subset: dict[str, str]) -> ModelQuestion:
     table = f"{level}_surprisal"
     factors = _factors(report, table)
     model = Model("surprisal", factors, item=ITEM, word=None, log_frequency=None, subset=subset)
-    return Question(level, table, model)
+    return ModelQuestion(level, table, model)
 
 
-def _of_measure(report: Report, measure: Measure) -> Question:
+def _of_measure(report: Report, measure: Measure) -> ModelQuestion:
     outcome = tidy.heading(report, "measures", MEASURE, measure.label)
     model = Model(outcome, _factors(report, "measures"), item=ITEM, word=SAME_SPAN[measure.level])
     if measure.level != WORD:
         model = replace(model, log_frequency=None)
-    return Question("measure", "measures", model, measure)
+    return ModelQuestion("measure", "measures", model, measure)
 
 
 def _factors(report: Report, table: str) -> tuple[Factor, ...]:
@@ -114,7 +114,7 @@ def _factors(report: Report, table: str) -> tuple[Factor, ...]:
     return (Factor("variant", (design.baselines[0], *others)),)
 
 
-def answers(report: Report) -> list[tuple[Question, Fit | NoFit]]:
+def answers(report: Report) -> list[tuple[ModelQuestion, Fit | NoFit]]:
     """This is slow, so the findings must not ask for it."""
     if not (asked := questions(report)):
         return []
@@ -125,7 +125,7 @@ def answers(report: Report) -> list[tuple[Question, Fit | NoFit]]:
     return [(question, fit_model(tables[question.table], question.model)) for question in asked]
 
 
-def fits(report: Report) -> list[tuple[Question, Fit]]:
+def fits(report: Report) -> list[tuple[ModelQuestion, Fit]]:
     return [(question, fit) for question, fit in report.once(answers) if isinstance(fit, Fit)]
 
 
@@ -136,7 +136,7 @@ def script(report: Report, about: str) -> str:
     return r_script.analysis_script(fits_by_file, about)
 
 
-def namer(report: Report, question: Question) -> model_terms.Namer:
+def namer(report: Report, question: ModelQuestion) -> model_terms.Namer:
     brought = tidy.brought_columns(report, question.table)
     columns = {heading: column.name for heading, column in brought.items()}
     columns |= {"word_id": "word", "alignment": "word"}

@@ -3,19 +3,26 @@
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 
-from reports.statistics.mixed.results import Contrast, Dropped, Obstacle, Reason, Role, Term
+from reports.statistics.mixed.results import (
+    Dropped,
+    LevelContrast,
+    Obstacle,
+    Reason,
+    Term,
+    TermRole,
+)
 
-FIXED_NAMES = {Role.INTERCEPT: "Intercept", Role.LOG_FREQUENCY: "Log frequency"}
+FIXED_NAMES = {TermRole.INTERCEPT: "Intercept", TermRole.LOG_FREQUENCY: "Log frequency"}
 # `{}` stands for the term's columns, or its contrasts.
 SUBJECTS = {
-    Role.MAIN_EFFECT: "The effect of {}",
-    Role.INTERACTION: "The interaction of {}",
-    Role.LOG_FREQUENCY: "Log frequency",
-    Role.DOMAIN: "The effect of domain",
-    Role.ITEM_INTERCEPT: "The intercept by item",
-    Role.WORD_INTERCEPT: "The intercept by {}",
-    Role.ANNOTATOR_INTERCEPT: "The intercept by annotator",
-    Role.ITEM_SLOPE: "The slope by item of {}",
+    TermRole.MAIN_EFFECT: "The effect of {}",
+    TermRole.INTERACTION: "The interaction of {}",
+    TermRole.LOG_FREQUENCY: "Log frequency",
+    TermRole.DOMAIN: "The effect of domain",
+    TermRole.ITEM_INTERCEPT: "The intercept by item",
+    TermRole.WORD_INTERCEPT: "The intercept by {}",
+    TermRole.ANNOTATOR_INTERCEPT: "The intercept by annotator",
+    TermRole.ITEM_SLOPE: "The slope by item of {}",
 }
 WHY_DROPPED = {
     Reason.TOO_FEW_LEVELS: "{} was dropped, since it has too few levels here.",
@@ -38,7 +45,7 @@ WHY_NO_FIT = {
 WHY_NO_TEST = "no test without the intercept by word"
 
 
-def describe_contrasts(contrasts: Iterable[Contrast], self_evident: Collection[str]) -> str:
+def describe_contrasts(contrasts: Iterable[LevelContrast], self_evident: Collection[str]) -> str:
     """As in "voice: passive less active", and in brackets with × for an interaction.
 
     A `self_evident` factor goes without its name, which would only repeat its levels.
@@ -74,7 +81,9 @@ class Namer:
     def _contrasts(self, term: Term) -> str:
         return describe_contrasts(map(self._renamed, term.contrasts), self.self_evident_factors)
 
-    def _renamed(self, contrast: Contrast) -> Contrast:
+    def _renamed(self, contrast: LevelContrast) -> LevelContrast:
         if contrast.column != "variant":
             return replace(contrast, column=self.columns.get(contrast.column, contrast.column))
-        return Contrast("variant", self.variants[contrast.level], self.variants[contrast.reference])
+        return LevelContrast(
+            "variant", self.variants[contrast.level], self.variants[contrast.reference]
+        )

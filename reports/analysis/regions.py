@@ -13,7 +13,7 @@ MOST_REGIONS = 20
 
 
 @dataclass(frozen=True)
-class Outcome:
+class RegionOutcome:
     # Its column among the spans.
     column: str
     # As the downloads have it.
@@ -23,23 +23,23 @@ class Outcome:
     level: str = REGION
 
 
-SURPRISAL = Outcome("surprisal", "surprisal", "surprisal")
-SCORE = Outcome("score", "score", "score")
+SURPRISAL = RegionOutcome("surprisal", "surprisal", "surprisal")
+SCORE = RegionOutcome("score", "score", "score")
 
 
-def outcomes(report: Report) -> list[Outcome]:
+def outcomes(report: Report) -> list[RegionOutcome]:
     """Those that some region has."""
     if not report.has_regions:
         return []
     measured = [
-        Outcome(each.column, f"measure: {each.label}", each.label, each.level)
+        RegionOutcome(each.column, f"measure: {each.label}", each.label, each.level)
         for each in spans.chosen_measures(report)
         if each.level != SENTENCE
     ]
     return [each for each in (SURPRISAL, *measured, SCORE) if not points(report, each).empty]
 
 
-def points(report: Report, outcome: Outcome) -> pd.DataFrame:
+def points(report: Report, outcome: RegionOutcome) -> pd.DataFrame:
     return spans.in_regions(spans.at(report, outcome.level)).dropna(subset=outcome.column)
 
 

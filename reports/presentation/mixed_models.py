@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 
 from reports.analysis import mixed_models, model_terms
-from reports.analysis.mixed_models import Question
+from reports.analysis.mixed_models import ModelQuestion
 from reports.analysis.report import Report
 from reports.presentation import naming
 from reports.presentation.blocks import (
@@ -21,7 +21,7 @@ from reports.presentation.blocks import (
 )
 from reports.presentation.links import behind, region_behind, spans_behind
 from reports.presentation.measures import unknown_choice
-from reports.statistics.mixed.results import Coefficient, Fit, NoFit, Role
+from reports.statistics.mixed.results import Coefficient, Fit, NoFit, TermRole
 from reports.statistics.mixed.specification import Family
 from reports.terms import REGION, SENTENCE
 
@@ -67,13 +67,13 @@ def section(report: Report) -> Iterator[Block]:
     )
 
 
-def _outcome(question: Question) -> str:
+def _outcome(question: ModelQuestion) -> str:
     if question.measure:
         return f"“{question.measure.label}”"
     return PLURAL_OUTCOMES.get(question.kind, question.name)
 
 
-def _table(report: Report, question: Question, fit: Fit) -> ReportTable:
+def _table(report: Report, question: ModelQuestion, fit: Fit) -> ReportTable:
     names = mixed_models.namer(report, question)
     places = places_for(min(each.error for each in fit.coefficients))
     rows = [_row(names.fixed(each.term), each, places) for each in fit.coefficients]
@@ -104,7 +104,7 @@ def _row(label: str, each: Coefficient, places: int) -> list[Cell]:
     ]
 
 
-def _size(question: Question, fit: Fit) -> Cell:
+def _size(question: ModelQuestion, fit: Fit) -> Cell:
     if question.kind == "judgement":
         return Cell(number(fit.rows, 0))
     if question.measure:
@@ -126,7 +126,7 @@ def _needs_frequency(fit: Fit) -> bool:
     return fit.model.log_frequency in fit.coding.numeric_columns
 
 
-def _notes(report: Report, question: Question, fit: Fit, places: int) -> Iterator[str]:
+def _notes(report: Report, question: ModelQuestion, fit: Fit, places: int) -> Iterator[str]:
     names = mixed_models.namer(report, question)
     if question.measure:
         yield f"A row is a {question.measure.level} that has the measure, graded or not."
@@ -138,9 +138,9 @@ def _notes(report: Report, question: Question, fit: Fit, places: int) -> Iterato
         yield f"This leaves out {plural(fit.rows_without_frequency, 'row')} with no frequency."
     yield "In brackets, 95% intervals."
     roles = {each.term.role for each in fit.coefficients}
-    if Role.MAIN_EFFECT in roles and report.design.shared_factors:
+    if TermRole.MAIN_EFFECT in roles and report.design.shared_factors:
         yield "A main effect is the mean over the other factors' levels."
-    if Role.MAIN_EFFECT in roles and report.design.is_paper and report.has_targets:
+    if TermRole.MAIN_EFFECT in roles and report.design.is_paper and report.has_targets:
         yield "The findings take the difference between the orders the other way round."
     deviations = [
         f"{number(each.deviation, places)} for {_uncapitalised(names.subject(each.term))}"

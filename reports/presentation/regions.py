@@ -8,7 +8,7 @@ import numpy as np
 from matplotlib.figure import Figure as Canvas
 
 from reports.analysis import factor_effects, regions
-from reports.analysis.regions import MOST_REGIONS, SCORE, SURPRISAL, Outcome
+from reports.analysis.regions import MOST_REGIONS, SCORE, SURPRISAL, RegionOutcome
 from reports.analysis.report import Report
 from reports.presentation import figures, minimal_pairs, naming
 from reports.presentation.blocks import (
@@ -67,13 +67,13 @@ def figure_block(report: Report) -> Iterator[Figure]:
         )
 
 
-def _label(report: Report, outcome: Outcome) -> str:
+def _label(report: Report, outcome: RegionOutcome) -> str:
     if outcome == SURPRISAL:
         return naming.sum_of_surprisal(report)
     return outcome.label
 
 
-def _about(report: Report, outcome: Outcome) -> str:
+def _about(report: Report, outcome: RegionOutcome) -> str:
     if outcome == SURPRISAL:
         source = naming.surprisal_source(report)
         return f"A region's surprisal is the sum over its words. {source}"
@@ -82,7 +82,7 @@ def _about(report: Report, outcome: Outcome) -> str:
     return f"Each value of “{outcome.label}” is that of one {outcome.level}."
 
 
-def _known_means(report: Report, outcome: Outcome) -> Any:
+def _known_means(report: Report, outcome: RegionOutcome) -> Any:
     means = some(report.once(regions.means), outcome=outcome.name)
     return means[means.n > 0]
 
@@ -97,7 +97,7 @@ def _cut_note(report: Report, file: str) -> str:
     return cut_note(_shown_regions(report), means.region[means.n > 0].nunique(), "regions", file)
 
 
-def _means(report: Report, outcome: Outcome) -> ReportTable:
+def _means(report: Report, outcome: RegionOutcome) -> ReportTable:
     means = _known_means(report, outcome)
     found = {(row.region, row.variant): row for row in means.itertuples()}
     variants = [each for each in report.design.variants if each in set(means.variant)]
@@ -122,7 +122,7 @@ def _means(report: Report, outcome: Outcome) -> ReportTable:
     )
 
 
-def _effects(report: Report, outcome: Outcome) -> ReportTable:
+def _effects(report: Report, outcome: RegionOutcome) -> ReportTable:
     effects = some(report.once(factor_effects.table), outcome=outcome.name)
     effects = effects[effects.region != factor_effects.WHOLE]
     places, rows = places_for(effects.error.max()), []

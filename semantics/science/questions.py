@@ -63,7 +63,7 @@ class Question(NamedTuple):
         return RIGHT if len(best) == 1 else TIE
 
 
-class Score(NamedTuple):
+class SynonymScore(NamedTuple):
     category: str
     right: int
     wrong: int
@@ -135,10 +135,13 @@ def ask(method: Similarity, question: Question, language: str) -> Similarities:
     return [method.between(word(question.word), word(choice)) for choice in question.choices]
 
 
-def scores(questions: Sequence[Question], answers: Sequence[Similarities]) -> list[Score]:
+def scores(questions: Sequence[Question], answers: Sequence[Similarities]) -> list[SynonymScore]:
     """For each part of speech that is asked about, and then for all."""
     counts: Counter[tuple[str, str]] = Counter()
     for question, similarities in zip(questions, answers, strict=True):
         counts.update((name, question.outcome(similarities)) for name in (question.category, ALL))
     asked = [name for name in CATEGORIES if name and any(q.category == name for q in questions)]
-    return [Score(name, *(counts[name, outcome] for outcome in OUTCOMES)) for name in [*asked, ALL]]
+    return [
+        SynonymScore(name, *(counts[name, outcome] for outcome in OUTCOMES))
+        for name in [*asked, ALL]
+    ]

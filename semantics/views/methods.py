@@ -22,8 +22,8 @@ def with_status(rows: list[library.Row]) -> list[tuple[library.Row, jobs.Status]
 
 @study_page(*SEES_RESULTS, post=MANAGES_STUDY)
 def methods(request: HttpRequest, member: Membership) -> HttpResponse:
-    study, standing = member.study, wordnets.of_study(member.study)
-    initial = {"name": standing.name or standing.missing}
+    study, wordnet = member.study, wordnets.of_study(member.study)
+    initial = {"name": wordnet.name or wordnet.missing}
     form = WordnetChoiceForm(study.language, initial=initial, **posted(request, "wordnet"))
     if form.is_valid():
         wordnets.choose(study, form.cleaned_data["name"])
@@ -36,7 +36,7 @@ def methods(request: HttpRequest, member: Membership) -> HttpResponse:
         ],
         "orphans": selected.values(),
         "comparing": similarities.group(study.pk),
-        "wordnet": standing,
+        "wordnet": wordnet,
         "wordnet_form": form,
     }
     return render(request, "semantics/methods.html", context)

@@ -9,18 +9,18 @@ from django.utils.translation import gettext_noop
 from studies import accounts
 from studies.models import Submission, User
 from studies.submissions import records, returning
-from studies.submissions.records import Answer
+from studies.submissions.records import FormAnswer
 
 # The field in which the waiting page names the request that it waits for.
 AWAITED_TICKET = "awaited_ticket"
 
 
-def take_down(request: HttpRequest, response: HttpResponse) -> Answer:
+def take_down(request: HttpRequest, response: HttpResponse) -> FormAnswer:
     location = response.get("Location", "")
     is_page = not response.streaming and response.get("Content-Type", "").startswith("text/html")
     user = request.user if isinstance(request.user, User) else None
     session_on_arrival = request.COOKIES.get(settings.SESSION_COOKIE_NAME)
-    return Answer(
+    return FormAnswer(
         status=response.status_code,
         location=location,
         page=response.text if is_page else "",
@@ -31,7 +31,7 @@ def take_down(request: HttpRequest, response: HttpResponse) -> Answer:
     )
 
 
-def has_acted(request: HttpRequest, answer: Answer) -> bool:
+def has_acted(request: HttpRequest, answer: FormAnswer) -> bool:
     if answer.location:
         return all(level != messages.ERROR for level, _ in answer.notices)
     return getattr(request, "shows_secret", False)
@@ -69,14 +69,14 @@ def answer_repeat(request: HttpRequest, ticket: str) -> HttpResponse:
     return redirect(returning.page_of_form(request))
 
 
-def _sign_in_again(request: HttpRequest, answer: Answer) -> None:
+def _sign_in_again(request: HttpRequest, answer: FormAnswer) -> None:
     """On a second click the browser drops the first answer, and the session's cookie with it."""
     user = User.objects.filter(pk=answer.user_id or 0).first()
     if user and user.get_session_auth_hash() == answer.password_stamp:
         accounts.sign_in(request, user)
 
 
-def _repeat_notices(request: HttpRequest, answer: Answer) -> None:
+def _repeat_notices(request: HttpRequest, answer: FormAnswer) -> None:
     # The browser may hold them already, if it got the first answer.
     held = _peek_at_notices(request)
     for level, text in answer.notices:

@@ -29,7 +29,7 @@ LONGEST_WAIT = timedelta(seconds=1)
 
 
 @dataclass(frozen=True)
-class Answer:
+class FormAnswer:
     status: int
     location: str
     page: str
@@ -75,7 +75,7 @@ def claim(ticket: str) -> bool:
     return True
 
 
-def finish(ticket: str, answer: Answer, *, acted: bool) -> None:
+def finish(ticket: str, answer: FormAnswer, *, acted: bool) -> None:
     sealed = _cipher(ticket).encrypt(json.dumps(asdict(answer)).encode())
     state = State.ACTED if acted else State.REFUSED
     _record(ticket).update(state=state, sealed_answer=sealed.decode())
@@ -99,12 +99,12 @@ def wait_briefly(ticket: str) -> Submission | None:
     return submission
 
 
-def recent_answer(ticket: str, submission: Submission) -> Answer | None:
+def recent_answer(ticket: str, submission: Submission) -> FormAnswer | None:
     try:
         opened = _cipher(ticket).decrypt(submission.sealed_answer, ANSWER_KEPT_FOR.seconds)
     except InvalidToken:
         return None
-    return Answer(**json.loads(opened))
+    return FormAnswer(**json.loads(opened))
 
 
 def forget_old() -> None:

@@ -120,7 +120,7 @@ def test_an_interval_misses_zero_just_when_its_p_is_under_the_level():
                 "freedom": [4.0, 11],
             }
         )
-        assert (domains.widest_gap(both).low > 0) == (domains.test(both)["p"] < 0.05)
+        assert (domains.widest_difference(both).low > 0) == (domains.test(both)["p"] < 0.05)
     tests = pd.DataFrame({"value": chance.normal(0, 3, 2000), "error": 1.0, "freedom": 9.0})
     tests["p"] = 2 * stats.t.sf(tests.value.abs(), 9)
     joint = SimpleNamespace(**jointly(tests, pd.Series(chance.integers(1, 12, 2000))))

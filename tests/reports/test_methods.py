@@ -52,7 +52,7 @@ def test_work_with_no_record_is_said_to_have_none(db):
 
 def test_it_names_the_wordnet_that_was_used_and_no_error(db, monkeypatch):
     made, _ = synthetic_run(20)
-    today = wordnets.Standing(missing="omw-it:9", problem="It failed: [Errno -2].")
+    today = wordnets.StudyWordnet(missing="omw-it:9", problem="It failed: [Errno -2].")
     monkeypatch.setattr(wordnets, "of_study", lambda study: today)
     Suggestion.objects.update(wordnet="omw-it:1.4")
     Suggestion.objects.filter(pk=Suggestion.objects.first().pk).update(wordnet="")

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from statsmodels.stats.proportion import proportion_confint
 
 from semantics.science import fusion, questions
-from semantics.science.questions import Question, Score
+from semantics.science.questions import Question, SynonymScore
 from semantics.science.similarity import ComparedWord
 from studies.errors import Refusal
 
@@ -56,7 +56,7 @@ def test_ties_and_unknown_words_count_as_wrong():
 @given(st.integers(0, 200), st.integers(1, 200))
 def test_intervals_are_wilsons(right, wrong):
     expected = proportion_confint(right, right + wrong, method="wilson")
-    assert Score("all", right, wrong, 0, 0).interval == pytest.approx(expected, abs=1e-9)
+    assert SynonymScore("all", right, wrong, 0, 0).interval == pytest.approx(expected, abs=1e-9)
 
 
 class Listed:

@@ -75,8 +75,8 @@ def test_a_study_is_told_what_it_lacks(study, settings, tmp_path):
     add_wordnets(settings, tmp_path, ["it"])
     assert "only synonyms" in wordnets.of_study(study).problem
     add_wordnets(settings, tmp_path, ["en"])
-    standing = wordnets.of_study(study)
-    assert (standing.source, standing.problem) == ("omw-it:1.4 through omw-en:1.4", "")
+    wordnet = wordnets.of_study(study)
+    assert (wordnet.source, wordnet.problem) == ("omw-it:1.4 through omw-en:1.4", "")
 
 
 def test_first_use_downloads_italian_and_then_english(study, host):

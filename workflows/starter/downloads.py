@@ -14,7 +14,7 @@ MODELS = ["Musixmatch/umberto-commoncrawl-cased-v1", "FacebookAI/xlm-roberta-bas
 
 
 @dataclass(frozen=True)
-class Download:
+class ModelDownload:
     label: str
     status: jobs.Status
 
@@ -52,7 +52,7 @@ def download_and_run(attempt: jobs.Attempt, set_id: int, model_name: str) -> Non
             runs.start_run(pairs, model_name)
 
 
-def unfinished(study: Study) -> list[Download]:
+def unfinished(study: Study) -> list[ModelDownload]:
     """Those under way or stopped. A model that an admin has run meanwhile is not missed."""
     groups = [download_group(name) for name in MODELS]
     # A starter study that came in an archive has no downloads of its own.
@@ -64,7 +64,7 @@ def unfinished(study: Study) -> list[Download]:
     for name in MODELS:
         status = statuses[download_group(name)]
         if not status.is_done and name not in has_run:
-            found.append(Download(resources.LABELS[name], status))
+            found.append(ModelDownload(resources.LABELS[name], status))
     return found
 
 

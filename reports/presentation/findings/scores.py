@@ -127,7 +127,8 @@ def domains(report: Report) -> Iterator[Paragraph]:
             "domains",
         )
         return
-    p, gap = domain_analysis.test(means)["p"], domain_analysis.widest_gap(means)
+    p = domain_analysis.test(means)["p"]
+    widest = domain_analysis.widest_difference(means)
     lowest, *others, highest = means.sort_values("value", kind="stable").itertuples()
     if others:
         lead_if_clear = "Domains differ in score."
@@ -141,11 +142,11 @@ def domains(report: Report) -> Iterator[Paragraph]:
         text = (
             f"The mean score is {number(highest.value)} in {highest.domain} and "
             f"{number(lowest.value)} in {lowest.domain}: a difference of "
-            f"{with_interval(gap.value, gap.low, gap.high, 3, p=p)}."
+            f"{with_interval(widest.value, widest.low, widest.high, 3, p=p)}."
         )
     if p < LEVEL:
         lead = lead_if_clear
-    elif gap.high <= verdicts.negligible_difference(report.sample, "score"):
+    elif widest.high <= verdicts.negligible_difference(report.sample, "score"):
         lead = "Domains have about the same score."
     else:
         lead = too_few(report, "whether domains differ in score")

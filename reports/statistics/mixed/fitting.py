@@ -26,8 +26,8 @@ from reports.statistics.mixed.results import (
     NoFit,
     Obstacle,
     Reason,
-    Role,
     Spread,
+    TermRole,
 )
 from reports.statistics.mixed.rows import Rows, usable_rows
 from reports.statistics.mixed.solver import Solution, Unsolvable, solve
@@ -142,6 +142,6 @@ def _vanished_effects(solution: Solution) -> list[RandomEffect]:
 
 
 def _formula(outcome_name: str, predictors: list[Predictor], effects: list[RandomEffect]) -> str:
-    fixed = [each.name for each in predictors if each.term.role is not Role.INTERCEPT] or ["1"]
+    fixed = [each.name for each in predictors if each.term.role is not TermRole.INTERCEPT] or ["1"]
     random = [effect.formula for effect in effects]
     return f"{outcome_name} ~ {' + '.join([*fixed, *random])}"

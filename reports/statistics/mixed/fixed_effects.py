@@ -10,7 +10,14 @@ from scipy import optimize
 from annotation.statistics.jackknife import Floats
 from reports.statistics.estimates import TINY
 from reports.statistics.mixed.names import LOG_FREQUENCY, Names
-from reports.statistics.mixed.results import Contrast, Dropped, Indicator, Reason, Role, Term
+from reports.statistics.mixed.results import (
+    Dropped,
+    Indicator,
+    LevelContrast,
+    Reason,
+    Term,
+    TermRole,
+)
 from reports.statistics.mixed.rows import Rows
 from reports.statistics.mixed.specification import Factor, Family, Model
 
@@ -61,17 +68,17 @@ def choose_fixed_effects(rows: Rows, model: Model, names: Names) -> FixedEffects
 class _Chooser:
     def __init__(self, rows: Rows, model: Model, names: Names) -> None:
         self.rows, self.model, self.names = rows, model, names
-        intercept = self._predictor(Term(Role.INTERCEPT), INTERCEPT, np.ones(len(rows.outcome)))
+        intercept = self._predictor(Term(TermRole.INTERCEPT), INTERCEPT, np.ones(len(rows.outcome)))
         self.chosen = FixedEffects([intercept])
         self.extreme_rows = _extreme_rows(rows, model)
 
     def add_main_effect(self, factor: Factor) -> list[Predictor]:
         present = set(self.rows.text(factor.column).unique())
         levels = [level for level in factor.levels if level in present]
-        return self._add_levels(Role.MAIN_EFFECT, factor.column, levels)
+        return self._add_levels(TermRole.MAIN_EFFECT, factor.column, levels)
 
     def add_interaction(self, columns: tuple[str, ...], mains: list[list[Predictor]]) -> None:
-        whole = Term(Role.INTERACTION, columns)
+        whole = Term(TermRole.INTERACTION, columns)
         if not all(mains):
             self.chosen.dropped.append(Dropped(whole, Reason.MAIN_EFFECT_DROPPED))
             return
@@ -84,7 +91,7 @@ class _Chooser:
         self._add(whole, predictors)
 
     def add_log_frequency(self, column: str) -> None:
-        term, values = Term(Role.LOG_FREQUENCY, (column,)), self.rows.log_frequency
+        term, values = Term(TermRole.LOG_FREQUENCY, (column,)), self.rows.log_frequency
         if values is None:
             self.chosen.dropped.append(Dropped(term, Reason.MOSTLY_MISSING))
         elif np.ptp(values) < TINY:
@@ -97,12 +104,12 @@ class _Chooser:
         sizes = self.rows.text(column).value_counts()
         levels = sorted(sizes.index, key=lambda level: (-sizes[level], level))
         if len(levels) > MOST_DOMAINS:
-            term = Term(Role.DOMAIN, (column,))
+            term = Term(TermRole.DOMAIN, (column,))
             self.chosen.dropped.append(Dropped(term, Reason.TOO_MANY_LEVELS))
         else:
-            self._add_levels(Role.DOMAIN, column, levels)
+            self._add_levels(TermRole.DOMAIN, column, levels)
 
-    def _add_levels(self, role: Role, column: str, levels: list[str]) -> list[Predictor]:
+    def _add_levels(self, role: TermRole, column: str, levels: list[str]) -> list[Predictor]:
         """Each level less the first. Returns the predictors, or none if they were dropped.
 
         Each sums to zero over the levels (simple coding), so a main effect is the mean over the
@@ -115,7 +122,7 @@ class _Chooser:
         text, centre = self.rows.text(column), 1 / len(levels)
         indicators, predictors = [], []
         for level in levels[1:]:
-            contrast = Contrast(column, level, reference=levels[0])
+            contrast = LevelContrast(column, level, reference=levels[0])
             name = self.names.new(f"{column} {level}")
             values = (text == level).to_numpy(float) - centre
             indicators.append(Indicator(name, contrast, centre))

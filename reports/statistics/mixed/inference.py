@@ -10,7 +10,7 @@ from scipy import special
 
 from annotation.statistics.jackknife import margin
 from reports.statistics.mixed.fixed_effects import Predictor, item_freedom
-from reports.statistics.mixed.results import Coefficient, Contrast, Dropped, Reason, Role
+from reports.statistics.mixed.results import Coefficient, Dropped, LevelContrast, Reason, TermRole
 from reports.statistics.mixed.rows import Rows, count_groups
 from reports.statistics.mixed.specification import Family, Model
 
@@ -24,12 +24,12 @@ class Tests:
 
     @property
     def lacks_word_intercept(self) -> bool:
-        return self._was_dropped(Role.WORD_INTERCEPT, Reason.SEPARATION)
+        return self._was_dropped(TermRole.WORD_INTERCEPT, Reason.SEPARATION)
 
     def coefficient(self, predictor: Predictor, value: float, model_error: float) -> Coefficient:
         widening, freedom = self._widening(predictor), self._freedom(predictor)
         error = model_error * widening
-        if self.lacks_word_intercept and predictor.term.role is Role.LOG_FREQUENCY:
+        if self.lacks_word_intercept and predictor.term.role is TermRole.LOG_FREQUENCY:
             half = p = math.nan
         else:
             half = float(margin(error, freedom))
@@ -55,10 +55,10 @@ class Tests:
         of_items = item_freedom(self.rows, self.predictors)
         if predictor.is_between_items:
             return of_items
-        if predictor.term.role is Role.LOG_FREQUENCY and self.model.word is not None:
+        if predictor.term.role is TermRole.LOG_FREQUENCY and self.model.word is not None:
             words = count_groups(self.rows.groups(*self.model.item, self.model.word))
             return max(of_items, words - self.rows.items - 1)
-        if self._was_dropped(Role.ITEM_SLOPE, Reason.NO_VARIANCE, predictor.term.contrasts):
+        if self._was_dropped(TermRole.ITEM_SLOPE, Reason.NO_VARIANCE, predictor.term.contrasts):
             within_items = sum(not each.is_between_items for each in self.predictors)
             return max(of_items, len(self.rows.outcome) - self.rows.items - within_items)
         return of_items
@@ -76,7 +76,7 @@ class Tests:
         return math.sqrt(self.rows.items / item_freedom(self.rows, self.predictors))
 
     def _was_dropped(
-        self, role: Role, reason: Reason, contrasts: tuple[Contrast, ...] = ()
+        self, role: TermRole, reason: Reason, contrasts: tuple[LevelContrast, ...] = ()
     ) -> bool:
         return any(
             (each.term.role, each.reason, each.term.contrasts) == (role, reason, contrasts)

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping
 from importlib import resources
 
 from reports.statistics.mixed import names
-from reports.statistics.mixed.results import Fit, Role
+from reports.statistics.mixed.results import Fit, TermRole
 from reports.statistics.mixed.specification import Family
 
 # Anything else is written as its code point, so the script is ASCII, and reads alike in any locale.
@@ -58,7 +58,9 @@ def _model(file: str, fit: Fit) -> str:
         for each in fit.coefficients
     ]
     frequency_columns = [
-        each.term.columns[0] for each in fit.coefficients if each.term.role is Role.LOG_FREQUENCY
+        each.term.columns[0]
+        for each in fit.coefficients
+        if each.term.role is TermRole.LOG_FREQUENCY
     ]
     # lme4 measures a random effect in residual standard deviations, if there are any.
     unit = fit.residual_deviation or 1

@@ -7,7 +7,7 @@ import numpy as np
 from annotation.statistics.jackknife import FEWEST_PAIRS, Integers
 from reports.statistics.mixed import names
 from reports.statistics.mixed.fixed_effects import INTERCEPT, Predictor
-from reports.statistics.mixed.results import Dropped, Reason, Role, Term
+from reports.statistics.mixed.results import Dropped, Reason, Term, TermRole
 from reports.statistics.mixed.rows import Rows, count_groups
 from reports.statistics.mixed.specification import Model
 
@@ -57,21 +57,21 @@ def choose_random_effects(
 
 
 def _intercepts(rows: Rows, model: Model) -> list[RandomEffect]:
-    effects = [RandomEffect(Term(Role.ITEM_INTERCEPT, model.item), names.ITEM, rows.item)]
+    effects = [RandomEffect(Term(TermRole.ITEM_INTERCEPT, model.item), names.ITEM, rows.item)]
     if model.word is not None:
-        term = Term(Role.WORD_INTERCEPT, (model.word,))
+        term = Term(TermRole.WORD_INTERCEPT, (model.word,))
         effects.append(RandomEffect(term, names.WORD, rows.groups(*model.item, model.word)))
     if model.annotator is not None:
-        term = Term(Role.ANNOTATOR_INTERCEPT, (model.annotator,))
+        term = Term(TermRole.ANNOTATOR_INTERCEPT, (model.annotator,))
         effects.append(RandomEffect(term, names.ANNOTATOR, rows.groups(model.annotator)))
     return effects
 
 
 def _slopes(rows: Rows, predictors: list[Predictor]) -> list[RandomEffect]:
     return [
-        RandomEffect(replace(each.term, role=Role.ITEM_SLOPE), names.ITEM, rows.item, each)
+        RandomEffect(replace(each.term, role=TermRole.ITEM_SLOPE), names.ITEM, rows.item, each)
         for each in predictors
-        if each.term.role in (Role.MAIN_EFFECT, Role.INTERACTION)
+        if each.term.role in (TermRole.MAIN_EFFECT, TermRole.INTERACTION)
     ]
 
 

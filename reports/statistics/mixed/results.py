@@ -6,7 +6,7 @@ from enum import Enum, auto
 from reports.statistics.mixed.specification import Model
 
 
-class Role(Enum):
+class TermRole(Enum):
     # Fixed effects
     INTERCEPT = auto()
     MAIN_EFFECT = auto()
@@ -21,7 +21,7 @@ class Role(Enum):
 
 
 @dataclass(frozen=True)
-class Contrast:
+class LevelContrast:
     """One level of a column less another."""
 
     column: str
@@ -31,11 +31,11 @@ class Contrast:
 
 @dataclass(frozen=True)
 class Term:
-    role: Role
+    role: TermRole
     # The table's columns that it is made from: several for an interaction.
     columns: tuple[str, ...] = ()
     # Empty if it compares no levels, or stands for every level of a dropped fixed effect.
-    contrasts: tuple[Contrast, ...] = ()
+    contrasts: tuple[LevelContrast, ...] = ()
 
 
 class Reason(Enum):
@@ -97,7 +97,7 @@ class Indicator:
     """A variable of the formula: 1 on the rows of the contrast's level, else 0, less `centre`."""
 
     name: str
-    contrast: Contrast
+    contrast: LevelContrast
     centre: float
 
 

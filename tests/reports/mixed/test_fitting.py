@@ -6,7 +6,7 @@ from scipy import stats
 
 from benchmarks.bench_mixed import DESIGNS, judgements, model_of, rejections, simulate
 from reports.statistics.mixed.fitting import fit_model
-from reports.statistics.mixed.results import Contrast, Obstacle, Reason, Role
+from reports.statistics.mixed.results import LevelContrast, Obstacle, Reason, TermRole
 from reports.statistics.mixed.specification import Factor, Model
 
 PAIR, CROSSED = DESIGNS["pair"], DESIGNS["2x2"]
@@ -35,8 +35,8 @@ def test_the_papers_design_gets_every_term(table):
         " + (1 | item) + (1 | word) + (0 + variant_non_canonical | item)"
     )
     assert (fit.dropped, fit.rows, fit.items) == ((), len(table), 18)
-    variant = coefficient(fit, Role.MAIN_EFFECT)
-    assert variant.term.contrasts == (Contrast("variant", "non_canonical", "canonical"),)
+    variant = coefficient(fit, TermRole.MAIN_EFFECT)
+    assert variant.term.contrasts == (LevelContrast("variant", "non_canonical", "canonical"),)
     assert variant.freedom == 18 - 2
     assert variant.p == pytest.approx(2 * stats.t.sf(abs(variant.value / variant.error), 16))
     interval = stats.t.interval(0.95, 16, variant.value, variant.error)
@@ -44,7 +44,7 @@ def test_the_papers_design_gets_every_term(table):
 
 
 def test_log_frequency_is_tested_on_the_words(table):
-    frequency = coefficient(fit_model(table, SURPRISAL), Role.LOG_FREQUENCY)
+    frequency = coefficient(fit_model(table, SURPRISAL), TermRole.LOG_FREQUENCY)
 
     assert frequency.freedom == table.word_id.nunique() - 18 - 1
 
@@ -52,8 +52,8 @@ def test_log_frequency_is_tested_on_the_words(table):
 def test_only_a_logistic_models_errors_between_items_are_widened(table):
     logistic, gaussian = fit_model(table, HIT), fit_model(table, SURPRISAL)
 
-    assert coefficient(logistic, Role.DOMAIN).widening == pytest.approx((18 / 16) ** 0.5)
-    assert coefficient(logistic, Role.MAIN_EFFECT).widening == 1
+    assert coefficient(logistic, TermRole.DOMAIN).widening == pytest.approx((18 / 16) ** 0.5)
+    assert coefficient(logistic, TermRole.MAIN_EFFECT).widening == 1
     assert {each.widening for each in gaussian.coefficients} == {1}
 
 
@@ -64,10 +64,10 @@ def test_fits_are_deterministic_and_silent(table, model, capfd):
 
 
 def test_the_unit_of_a_measure_does_not_matter(table):
-    bits = coefficient(fit_model(table, SURPRISAL), Role.MAIN_EFFECT)
+    bits = coefficient(fit_model(table, SURPRISAL), TermRole.MAIN_EFFECT)
     for unit in (1e-7, 1e6):
         scaled = fit_model(table.assign(surprisal=(table.surprisal + 500) * unit), SURPRISAL)
-        variant = coefficient(scaled, Role.MAIN_EFFECT)
+        variant = coefficient(scaled, TermRole.MAIN_EFFECT)
         assert (variant.value / unit, variant.p) == pytest.approx((bits.value, bits.p), rel=1e-3)
 
 
@@ -98,7 +98,7 @@ def test_twelve_variants_are_each_compared_with_the_baseline():
     table.loc[table.variant == "a", "surprisal"] -= 20
     fit = fit_model(table, model_of("surprisal", twelve))
 
-    variants = [each for each in fit.coefficients if each.term.role is Role.MAIN_EFFECT]
+    variants = [each for each in fit.coefficients if each.term.role is TermRole.MAIN_EFFECT]
     assert [each.term.contrasts[0].level for each in variants] == list("bcdefghijkl")
     assert [each.value for each in variants] == pytest.approx([20] * 11, abs=2)
 
@@ -107,9 +107,9 @@ def test_a_paired_measure_of_sentences_gives_the_paired_t_test(table):
     sentences = table.groupby(["item", "variant"], as_index=False).surprisal.sum()
     fit = fit_model(sentences, Model("surprisal", PAIR, word=None, log_frequency=None, domain=None))
 
-    assert reasons(fit) == {Role.ITEM_SLOPE: Reason.NO_REPEATS}
+    assert reasons(fit) == {TermRole.ITEM_SLOPE: Reason.NO_REPEATS}
     expected = stats.ttest_rel(sentences.surprisal[1::2], sentences.surprisal[::2])
-    assert coefficient(fit, Role.MAIN_EFFECT).p == pytest.approx(expected.pvalue, rel=1e-3)
+    assert coefficient(fit, TermRole.MAIN_EFFECT).p == pytest.approx(expected.pvalue, rel=1e-3)
 
 
 def test_one_variant_in_one_domain(table):
@@ -117,27 +117,27 @@ def test_one_variant_in_one_domain(table):
 
     assert fit.formula == "surprisal ~ log_frequency + (1 | item)"
     assert reasons(fit) == {
-        Role.MAIN_EFFECT: Reason.TOO_FEW_LEVELS,
-        Role.DOMAIN: Reason.TOO_FEW_LEVELS,
-        Role.WORD_INTERCEPT: Reason.NO_REPEATS,
+        TermRole.MAIN_EFFECT: Reason.TOO_FEW_LEVELS,
+        TermRole.DOMAIN: Reason.TOO_FEW_LEVELS,
+        TermRole.WORD_INTERCEPT: Reason.NO_REPEATS,
     }
 
 
 @pytest.mark.parametrize(
     ("change", "role", "reason"),
     [
-        ({"domain": lambda t: t.variant}, Role.DOMAIN, Reason.COLLINEAR),
-        ({"domain": lambda t: t.item}, Role.DOMAIN, Reason.TOO_MANY_LEVELS),
-        ({"word_id": 1}, Role.WORD_INTERCEPT, Reason.COLLINEAR),
-        ({"log_frequency": 3.0}, Role.LOG_FREQUENCY, Reason.NO_VARIANCE),
-        ({"log_frequency": np.nan}, Role.LOG_FREQUENCY, Reason.MOSTLY_MISSING),
-        ({"hit": lambda t: t.hit & (t.domain == "news")}, Role.DOMAIN, Reason.SEPARATION),
+        ({"domain": lambda t: t.variant}, TermRole.DOMAIN, Reason.COLLINEAR),
+        ({"domain": lambda t: t.item}, TermRole.DOMAIN, Reason.TOO_MANY_LEVELS),
+        ({"word_id": 1}, TermRole.WORD_INTERCEPT, Reason.COLLINEAR),
+        ({"log_frequency": 3.0}, TermRole.LOG_FREQUENCY, Reason.NO_VARIANCE),
+        ({"log_frequency": np.nan}, TermRole.LOG_FREQUENCY, Reason.MOSTLY_MISSING),
+        ({"hit": lambda t: t.hit & (t.domain == "news")}, TermRole.DOMAIN, Reason.SEPARATION),
         (
             {"hit": lambda t: t.hit | (t.variant == "canonical")},
-            Role.MAIN_EFFECT,
+            TermRole.MAIN_EFFECT,
             Reason.SEPARATION,
         ),
-        ({"hit": lambda t: t.log_frequency > 4}, Role.LOG_FREQUENCY, Reason.SEPARATION),
+        ({"hit": lambda t: t.log_frequency > 4}, TermRole.LOG_FREQUENCY, Reason.SEPARATION),
     ],
 )
 def test_a_term_that_cannot_be_estimated_is_dropped(table, change, role, reason):
@@ -154,16 +154,16 @@ def test_a_missing_cell_drops_the_interaction():
     three_cells = table[(table.reduction == "reduced") | (table.ambiguity == "ambiguous")]
     two_cells = table[table.reduction == "reduced"]
 
-    assert reasons(fit_model(three_cells, model))[Role.INTERACTION] is Reason.COLLINEAR
-    assert reasons(fit_model(two_cells, model))[Role.INTERACTION] is Reason.MAIN_EFFECT_DROPPED
+    assert reasons(fit_model(three_cells, model))[TermRole.INTERACTION] is Reason.COLLINEAR
+    assert reasons(fit_model(two_cells, model))[TermRole.INTERACTION] is Reason.MAIN_EFFECT_DROPPED
 
 
 def test_a_factor_between_items_has_no_slope_and_costs_a_degree_of_freedom(table):
     model = replace(SURPRISAL, factors=(Factor("list", ("A", "B")),))
     fit = fit_model(table.assign(list=np.where(table.item % 2, "A", "B")), model)
 
-    assert reasons(fit)[Role.ITEM_SLOPE] is Reason.TOO_FEW_LEVELS
-    assert coefficient(fit, Role.MAIN_EFFECT).freedom == 18 - 3
+    assert reasons(fit)[TermRole.ITEM_SLOPE] is Reason.TOO_FEW_LEVELS
+    assert coefficient(fit, TermRole.MAIN_EFFECT).freedom == 18 - 3
 
 
 def test_a_slope_without_variance_is_dropped_and_its_effect_is_tested_on_the_rows(table):
@@ -171,10 +171,10 @@ def test_a_slope_without_variance_is_dropped_and_its_effect_is_tested_on_the_row
     table["surprisal"] += table.item
     fit = fit_model(table, SURPRISAL)
 
-    assert reasons(fit) == {Role.ITEM_SLOPE: Reason.NO_VARIANCE}
+    assert reasons(fit) == {TermRole.ITEM_SLOPE: Reason.NO_VARIANCE}
     assert "(0 +" not in fit.formula
-    assert coefficient(fit, Role.MAIN_EFFECT).freedom == len(table) - 18 - 2
-    assert coefficient(fit, Role.DOMAIN).freedom == 16
+    assert coefficient(fit, TermRole.MAIN_EFFECT).freedom == len(table) - 18 - 2
+    assert coefficient(fit, TermRole.DOMAIN).freedom == 16
 
 
 def test_a_small_variance_is_not_mistaken_for_none():
@@ -197,10 +197,10 @@ def test_a_slope_outlives_its_intercept(table):
 def test_frequency_has_no_test_when_words_are_always_hit_or_always_missed(table):
     fit = fit_model(table.assign(hit=table.groupby("word_id").hit.transform("first")), HIT)
 
-    assert reasons(fit)[Role.WORD_INTERCEPT] is Reason.SEPARATION
+    assert reasons(fit)[TermRole.WORD_INTERCEPT] is Reason.SEPARATION
     assert fit.lacks_word_intercept
-    assert np.isnan(coefficient(fit, Role.LOG_FREQUENCY).p)
-    assert coefficient(fit, Role.MAIN_EFFECT).p > 0.99
+    assert np.isnan(coefficient(fit, TermRole.LOG_FREQUENCY).p)
+    assert coefficient(fit, TermRole.MAIN_EFFECT).p > 0.99
 
 
 def test_judgements_have_an_intercept_for_the_annotator(table):
@@ -208,7 +208,7 @@ def test_judgements_have_an_intercept_for_the_annotator(table):
 
     assert "(1 | annotator)" in fit_model(rows, model).formula
     alone = fit_model(rows[rows.annotator == 0], model)
-    assert reasons(alone)[Role.ANNOTATOR_INTERCEPT] is Reason.TOO_FEW_LEVELS
+    assert reasons(alone)[TermRole.ANNOTATOR_INTERCEPT] is Reason.TOO_FEW_LEVELS
 
 
 def test_flagged_and_incomplete_rows_are_left_out(table):

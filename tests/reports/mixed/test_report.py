@@ -10,7 +10,7 @@ from corpora.models import Target
 from reports.analysis import model_terms
 from reports.presentation import document
 from reports.presentation.blocks import one, some
-from reports.statistics.mixed.results import Obstacle, Reason, Role
+from reports.statistics.mixed.results import Obstacle, Reason, TermRole
 from tests.reports.designed import graded_run
 from tests.reports.factories import report, synthetic_run, table
 from tests.reports.test_links import follow_every_link
@@ -60,7 +60,7 @@ def test_a_model_that_cannot_be_fitted_says_why(study):
     [
         (model_terms.WHY_DROPPED, set(Reason)),
         (model_terms.WHY_NO_FIT, set(Obstacle)),
-        (model_terms.SUBJECTS, set(Role) - {Role.INTERCEPT}),
+        (model_terms.SUBJECTS, set(TermRole) - {TermRole.INTERCEPT}),
     ],
 )
 def test_everything_that_a_fit_can_say_has_words(words, members):
