@@ -10,7 +10,8 @@ from django.db.models import QuerySet
 # Makes a `values_list` of numbers, and does nothing with its arguments but put them in filters.
 Query = Callable[..., QuerySet[Any, Any]]
 # They hold the arguments' places. No query has such a number of its own.
-STAND_INS = (2_000_000_001, 2_000_000_002)
+# They must fit the smallest column: the ORM drops a comparison with a number that cannot be there.
+STAND_INS = (32_001, 32_002)
 
 
 def rows(query: Query, *arguments: int) -> Sequence[tuple[Any, ...]]:

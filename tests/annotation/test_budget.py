@@ -37,6 +37,7 @@ def test_a_budget_of_items_is_the_start_of_the_grading_order(study, admin, annot
     set_budget(admin, item_budget=2)
     assert graded_items() == set(in_order[:2])
     assert progress.graded_targets(study.pk) == (12, 12)
+    assert progress.graded_targets(study.pk, times=1) == (12, 12)
     set_budget(admin, item_budget=3)
     assert graded_items() == {in_order[2]}
     curation.remove_item(in_order[0], confirmed=True)
