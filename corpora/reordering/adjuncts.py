@@ -88,7 +88,9 @@ def postponed_object(clause: Clause) -> list[Rule]:
         return []
     first, second = clause.after[:2]
     is_object = second.is_nominal and second.relation == "obj" and not second.is_heavy
-    if not first.is_prepositional or not is_object or clause.follows_comma(second):
+    # A lone preposition is a particle: `fill in a form`.
+    is_complement = first.is_prepositional and len(first.nodes) > 1
+    if not is_complement or not is_object or clause.follows_comma(second):
         return []
     clause.sentence.put_before(first.first, second.nodes)
     return [Rule.POSTPONED_OBJECT]
@@ -105,6 +107,10 @@ def _is_adjunct(clause: Clause, phrase: Phrase) -> bool:
     )
     if holds_subject and not phrase.has_finite_verb and not clause.subject:
         return False
+    # Before the subject, its first word is enough to tell.
+    before_subject = clause.before[: clause.before.index(clause.subject)] if clause.subject else []
+    if phrase in before_subject and phrase.opener.category in ("ADP", "SCONJ"):
+        return True
     return phrase.relation in ("obl", "advcl") and phrase.head.is_under(clause.head)
 
 
@@ -114,11 +120,7 @@ def _is_connective(clause: Clause, phrase: Phrase) -> bool:
 
 def _put_at_end(clause: Clause, adjunct: Phrase) -> None:
     sentence = clause.sentence
-    is_english = sentence.language == ENGLISH
-    anchor = moves.adjunct_place(clause, passes_objects=is_english)
-    if adjunct.is_clause and clause.after:
-        # One clause cannot interrupt another as a short phrase can.
-        anchor = clause.after[-1].last
+    anchor = _place_for(clause, adjunct)
     resumed = [node for node in sentence.between(adjunct.last, clause.finite) if node.key == "then"]
     moves.put_back(clause, adjunct, anchor, adjunct.relation)
     if adjunct.first.key == "if":
@@ -127,8 +129,26 @@ def _put_at_end(clause: Clause, adjunct: Phrase) -> None:
         sentence.put_after(anchor, [comma()])
         if not sentence.next(adjunct.last).is_punctuation:
             sentence.put_after(adjunct.last, [comma()])
-    if is_english:
+    if sentence.language == ENGLISH:
         _name_subject_first(clause, adjunct)
+
+
+def _place_for(clause: Clause, adjunct: Phrase) -> Node:
+    sentence = clause.sentence
+    conjunction = sentence.next(clause.last_verb)
+    if conjunction.category == "CCONJ" and sentence.next(conjunction).is_finite:
+        # The two verbs share what follows: `wrote and published a book`.
+        clause = clause_of(sentence, sentence.next(conjunction))
+    if adjunct.is_clause and clause.after and not _reports_a_fact(clause, adjunct):
+        # One clause cannot interrupt another as a short phrase can.
+        return clause.after[-1].last
+    return moves.adjunct_place(clause, passes_objects=sentence.language == ENGLISH)
+
+
+def _reports_a_fact(clause: Clause, adjunct: Phrase) -> bool:
+    """After `I saw that it was wrong`, `when he came` would date the wrong verb."""
+    is_condition = adjunct.first.key in ("if", "se")
+    return not is_condition and any(phrase.first.key in ("that", "che") for phrase in clause.after)
 
 
 def _is_aside(clause: Clause, adjunct: Phrase, anchor: Node) -> bool:
@@ -137,7 +157,9 @@ def _is_aside(clause: Clause, adjunct: Phrase, anchor: Node) -> bool:
         phrase.last is anchor and moves.ends_in_aside(clause.sentence, phrase)
         for phrase in clause.after
     )
-    return is_participial or follows_aside or adjunct.first.key in clause.vocabulary.aside_openers
+    interrupts = adjunct.is_clause and _reports_a_fact(clause, adjunct)
+    has_opener = adjunct.first.key in clause.vocabulary.aside_openers
+    return is_participial or follows_aside or interrupts or has_opener
 
 
 def _name_subject_first(clause: Clause, adjunct: Phrase) -> None:

@@ -55,7 +55,7 @@ def adjunct_place(clause: Clause, *, passes_objects: bool) -> Node:
     anchor = clause.last_verb
     needs_predicate = clause.is_copular
     for phrase in clause.after:
-        is_object = phrase.is_nominal or (phrase.relation == "xcomp" and not phrase.is_clause)
+        is_object = phrase.is_nominal or phrase.relation == "xcomp"
         must_pass = needs_predicate or (
             passes_objects and is_object and not clause.follows_comma(phrase)
         )
@@ -63,7 +63,11 @@ def adjunct_place(clause: Clause, *, passes_objects: bool) -> Node:
         if is_apart and not must_pass:
             # A bare word makes one predicate with its verb: `avere bisogno`.
             is_bare = anchor is clause.last_verb and phrase.first.category in ("NOUN", "ADJ")
+            is_bare |= phrase.first.key.endswith("mente")
             return phrase.first if is_bare and not clause.follows_comma(phrase) else anchor
+        commas = [node for node in phrase.nodes if node.is_comma]
+        if phrase.is_clause and commas:
+            return clause.sentence.previous(commas[0])
         anchor = phrase.last
         needs_predicate = needs_predicate and phrase.is_adverb
     return anchor

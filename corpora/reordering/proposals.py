@@ -7,6 +7,7 @@ from corpora.reordering import english, italian
 from corpora.reordering.codes import Rule
 from corpora.reordering.italian.spelling import mend_elisions
 from corpora.reordering.joining import join
+from corpora.reordering.nodes import Node
 from corpora.reordering.reading import read
 from corpora.reordering.sentence import Sentence
 from corpora.reordering.tokens import Token
@@ -54,7 +55,15 @@ def _reorder(sentence: Sentence) -> tuple[Rule, ...]:
     for tier in TIERS.get(sentence.language, ()):
         applied = [rule for reordering in tier for rule in reordering(sentence)]
         if applied:
+            _keep_stop_last(sentence, original_order)
             if sentence.language == ITALIAN:
                 mend_elisions(sentence, original_order)
             return tuple(dict.fromkeys(applied))
     return ()
+
+
+def _keep_stop_last(sentence: Sentence, original_order: list[Node]) -> None:
+    """The full stop of `He wrote "Kim."` is the sentence's, though it moves with the title."""
+    stops = [node for node in original_order[-2:] if node.form == "." and node in sentence.nodes]
+    if stops and not sentence.nodes[-1].is_punctuation:
+        sentence.put_after(sentence.nodes[-1], stops[-1:])

@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
+import regex
+
 from corpora.reordering.nodes import Node
 from corpora.reordering.sentence import EDGE, Sentence
 from corpora.reordering.tokens import Token
@@ -25,6 +27,7 @@ ENGLISH_PROPER_ADJECTIVE = re.compile(
     r"\w+(?:[iec]an|ese|aeli|aqi)|(?:engl|brit|span|ir|scott|pol|turk|swed|dan|jew)ish"
     r"|french|german|dutch|greek|swiss|roman|arab|muslim|soviet"
 )
+POINT_OF_TITLE = regex.compile(r"(?<=\b(?:Col|Lt|Sgt|Capt|Maj|Gen|Gov|Sen|Rep|Prof|Dott|On))\. \w")
 Span = tuple[int, int]
 
 
@@ -54,13 +57,18 @@ def _nodes_of_tokens(
             continue
         start, end = token.start, token.end
         last_start, last_end = spans[last] if last else (0, 0)
-        if last and (start < last_end or (start == last_end and splits_a_word(text, start))):
+        if last and (start < last_end or (start == last_end and _continues_word(text, start))):
             start, end = last_start, max(end, last_end)
         else:
             last = _analysed(token)
         last.form = text[start:end]
         spans[last], node_of_token[at] = (start, end), last
     return spans, node_of_token
+
+
+def _continues_word(text: str, offset: int) -> bool:
+    """The parser cuts the point off a title that it does not know, such as `Col.`"""
+    return splits_a_word(text, offset) or POINT_OF_TITLE.match(text, offset) is not None
 
 
 def _analysed(token: Token) -> Node:
@@ -116,7 +124,8 @@ def _lower_opening_capitals(sentence: Sentence) -> None:
                 previous.capitalises_next = True
             if not _keeps_capital(node, sentence.language):
                 node.form = node.form[0].lower() + node.form[1:]
-        is_opening = is_opening and node.is_punctuation
+        # A sentence may open after a mark or a list's number.
+        is_opening = is_opening and not any(map(str.isalpha, node.form))
         is_opening |= node.is_stop or sentence.is_opening_mark(node)
 
 

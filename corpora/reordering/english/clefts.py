@@ -38,6 +38,10 @@ def cleft(clause: Clause) -> list[Rule]:
     ):
         # Nothing is missing from the clause: `It is my hope that you get it`.
         return []
+    if not moves.ends_in_aside(sentence, focus):
+        sentence.drop_if_comma(sentence.next(focus.last))
+    # In `It is also Ann who…` the adverb is the verb's.
+    sentence.put_before(finite, sentence.between(clause.last_verb, focus.first))
     sentence.attach(focus.nodes, inner.head, "nsubj")
     sentence.drop(it, *[node for node in clause.verbs if node.is_verb], *filter(None, [linker]))
     inner = clause_of(sentence, finite)
@@ -76,14 +80,20 @@ def pseudo_cleft(clause: Clause) -> list[Rule]:
     if is_about_action and inner.last_verb.key == "done":
         # The action's participle cannot be told.
         return []
-    sentence.drop(*sentence.between(opening[-1], clause.finite), clause.finite)
+    closes_aside = any(node.is_comma for node in rest) and not lacks_subject
+    if not closes_aside:
+        sentence.drop_if_comma(sentence.previous(clause.finite))
+    sentence.drop(clause.finite)
     sentence.attach(focus.nodes, inner.head, "nsubj" if lacks_subject else "obj")
     if is_about_action:
         _replace_do(inner, focus)
+    elif lacks_subject and focus.first.key in CLAUSE_OPENERS and not rest:
+        # A clause is at home last: `It matters that we won`.
+        sentence.put_before(what, [Node("it", "it", "PRON", relation="expl", head=inner.head)])
     elif lacks_subject:
         sentence.put_before(what, focus.nodes)
         moves.close_aside(sentence, focus)
-    elif focus.first.key not in CLAUSE_OPENERS:
+    elif focus.first.key not in CLAUSE_OPENERS and not focus.is_heavy:
         sentence.put_after(gap_after(inner, rest), focus.nodes)
     sentence.drop(what)
     return [Rule.PSEUDO_CLEFT]
@@ -93,6 +103,8 @@ def _parts(clause: Clause) -> tuple[Phrase | None, Node | None, Node | None]:
     """The focus, the `that` or `who` after it if there is one, and the next finite verb."""
     sentence = clause.sentence
     rest = sentence.following(clause.last_verb)
+    if rest and rest[0].key == "also":
+        rest = rest[1:]
     linker = next((node for node in rest[1:] if _is_linker(node)), None)
     if linker:
         finite = next((node for node in sentence.following(linker) if node.is_finite), None)

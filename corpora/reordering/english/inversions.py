@@ -1,6 +1,6 @@
 """English subjects that stand after their verb or its auxiliary."""
 
-from itertools import dropwhile
+from itertools import dropwhile, pairwise
 
 from corpora.reordering import moves
 from corpora.reordering.clauses import Clause, in_each_clause
@@ -48,7 +48,11 @@ def locative_inversion(clause: Clause) -> list[Rule]:
     subject = next((phrase for phrase in clause.after if not phrase.is_adverb), None)
     if not fronted or not subject or not subject.is_nominal:
         return []
-    if subject.relation != "nsubj" and clause.last_verb.lemma not in VERBS_OF_PLACE:
+    # In `In 2010 famine struck the land` the parser may have put the subject in the phrase.
+    has_one_noun = clause.sentence.previous(fronted.last).category in ("DET", "ADP")
+    is_plain_place = fronted.is_prepositional and has_one_noun and not clause.subject
+    is_inverted = subject.relation == "nsubj" or clause.last_verb.lemma in VERBS_OF_PLACE
+    if not is_inverted and not (is_plain_place and fronted.last.category != "NUM"):
         return []
     moves.make_subject(clause, subject)
     moves.put_back(clause, fronted, clause.last_verb, "obl")
@@ -69,7 +73,8 @@ def auxiliary_inversion(clause: Clause) -> list[Rule]:
         sentence.put_before(auxiliary, [conjunction, *subject.nodes])
         return [Rule.AUXILIARY_INVERSION]
     start = next((at for at, node in enumerate(opening[:2]) if node.key in NEGATIVES), None)
-    negative = None if start is None else as_phrase(opening[start:])
+    is_governed = bool(opening) and opening[0].category == "ADP"
+    negative = None if start is None else as_phrase(opening[0 if is_governed else start :])
     if not negative or (clause.subject and clause.subject.first in negative.nodes):
         return []
     verb = next((node for node in sentence.following(subject.last) if node.is_verb), None)
@@ -77,7 +82,7 @@ def auxiliary_inversion(clause: Clause) -> list[Rule]:
     if negative.first.key in ("nor", "neither"):
         _replace_nor(sentence, negative.first, subject, auxiliary)
         return [Rule.AUXILIARY_INVERSION]
-    is_in_middle = negative.first.key in MIDDLE_WORDS and len(negative.nodes) <= 2
+    is_in_middle = is_governed or (negative.first.key in MIDDLE_WORDS and len(negative.nodes) <= 2)
     last = [auxiliary, *sentence.following(auxiliary)][-1]
     sentence.put_after(auxiliary if is_in_middle else last, negative.nodes)
     needs_do = negative.first.key == "not" and negative.last.key != "only"
@@ -115,6 +120,8 @@ def _fronted(clause: Clause) -> Phrase | None:
     if not fronted or sentence.is_question or fronted.last.key == "there":
         return None
     subject = clause.subject
+    if fronted.last.key in ("attached", "enclosed") and fronted.first.category in ("ADP", "ADV"):
+        return as_phrase(opening[-1:])
     if fronted.last.key in PLACE_ADVERBS and len(opening) <= 2 and fronted.first.category != "DET":
         is_subject = subject and subject.first in opening[:-1] and subject.head.category == "PRON"
         return None if is_subject else as_phrase(opening[-1:])
@@ -169,10 +176,20 @@ def _subject_after(sentence: Sentence, auxiliary: Node) -> Phrase | None:
         return as_phrase(rest[:1])
     head = next((node for node in rest if node.relation == "nsubj" or node.is_finite), None)
     if not head or head.is_finite:
-        return None
+        return _determined_noun(rest)
     subject = as_phrase([node for node in rest if node.is_under(head)])
     is_whole = subject is not None and subject.nodes == rest[: len(subject.nodes)]
     return subject if is_whole else None
+
+
+def _determined_noun(nodes: list[Node]) -> Phrase | None:
+    """The `these people` of `these people rude`, where the parser has found no subject."""
+    if not nodes or nodes[0].category != "DET":
+        return None
+    for at, (node, following) in enumerate(pairwise(nodes), 1):
+        if node.category in NOMINAL and following.category not in NOMINAL:
+            return as_phrase(nodes[:at])
+    return None
 
 
 def _replace_nor(sentence: Sentence, nor: Node, subject: Phrase, auxiliary: Node) -> None:

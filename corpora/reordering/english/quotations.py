@@ -2,11 +2,12 @@
 
 from corpora.reordering.clauses import Clause, clause_of
 from corpora.reordering.codes import Rule
-from corpora.reordering.nodes import Node, comma
+from corpora.reordering.nodes import NOMINAL, Node, comma
 from corpora.reordering.phrases import Phrase, as_phrase, trimmed
 from corpora.reordering.sentence import Sentence
 
 QUOTATION_MARKS = frozenset("\"“”‘’'`")
+OPENING_MARKS = str.maketrans("”’", "“‘")
 
 
 def fronted_quotation(sentence: Sentence) -> list[Rule]:
@@ -31,13 +32,13 @@ def _put_report_first(clause: Clause) -> list[Rule]:
     if speaker:
         predicate = [node for node in report if node not in speaker.nodes]
         report = [*speaker.nodes, *_closing_comma(speaker), *predicate]
+    _take_stop_out_of_title(sentence, report)
+    report = [node for node in report if node is not sentence.nodes[-1] or not node.is_stop]
     sentence.put_before(said[0], report)
-    if _is_quotation_mark(said[-1]):
+    if _is_direct(said):
         _punctuate_quotation(sentence, report, said)
     else:
-        sentence.drop_if_comma(said[-1])
-        if report[-1] is not clause.last_verb:
-            sentence.put_after(report[-1], [Node("that", "that", "SCONJ", head=clause.head)])
+        _punctuate_indirect_speech(clause, report, said)
     return [Rule.FRONTED_QUOTATION, *([Rule.POSTVERBAL_SUBJECT] if speaker else [])]
 
 
@@ -89,13 +90,13 @@ def _closing_comma(speaker: Phrase) -> list[Node]:
 
 def _punctuate_quotation(sentence: Sentence, report: list[Node], said: list[Node]) -> None:
     """A comma leads into the quotation, and the full stop goes inside it."""
+    closing = [node for node in said[-3:] if _is_quotation_mark(node) or node.is_comma]
     lead_in = [comma()]
     if not any(_is_quotation_mark(node) for node in said[:-2]):
         # The quotation began in an earlier sentence.
-        mark = "“" if said[-1].form == "”" else said[-1].form
+        mark = "".join(node.form for node in closing if not node.is_comma).translate(OPENING_MARKS)
         lead_in.append(Node(mark, category="PUNCT", clings_right=True, capitalises_next=True))
     sentence.put_after(report[-1], lead_in)
-    closing = [node for node in said[-3:] if _is_quotation_mark(node) or node.is_comma]
     last_said = said[-len(closing) - 1] if len(said) > len(closing) else said[0]
     rest = sentence.nodes[sentence.place(said[-1]) + 1 :]
     goes_on = len(rest) > 2 and rest[0].is_comma and _is_quotation_mark(rest[1])
@@ -111,3 +112,25 @@ def _punctuate_quotation(sentence: Sentence, report: list[Node], said: list[Node
             sentence.drop(rest[0])
         elif last_said in sentence.nodes:
             sentence.put_after(last_said, rest[:1])
+
+
+def _is_direct(said: list[Node]) -> bool:
+    """Not if only its last words are quoted."""
+    opening = said[-1].partner
+    return _is_quotation_mark(said[-1]) and opening in (None, said[0])
+
+
+def _take_stop_out_of_title(sentence: Sentence, report: list[Node]) -> None:
+    """The stop of `wrote Leopold in "Almanac."` ends the sentence, so it stays behind."""
+    last = sentence.nodes[-1]
+    if last in report and sentence.previous(last).is_stop:
+        sentence.put_after(last, [sentence.previous(last)])
+
+
+def _punctuate_indirect_speech(clause: Clause, report: list[Node], said: list[Node]) -> None:
+    sentence = clause.sentence
+    sentence.drop(*[node for node in said[-2:] if node.is_comma])
+    # With no `that`, a phrase at the join could belong to either clause.
+    opens_with_subject = said[0].category in (*NOMINAL, "DET", "ADJ")
+    if report[-1] is not clause.last_verb or not opens_with_subject:
+        sentence.put_after(report[-1], [Node("that", "that", "SCONJ", head=clause.head)])

@@ -38,12 +38,15 @@ def topicalisation(clause: Clause) -> list[Rule]:
     if not topic:
         return []
     rest = clause.sentence.following(clause.last_verb)
-    lacks_predicate = clause.is_copular and (not clause.after or clause.after[0].is_adverb)
+    # The predicate follows the `not` of `it is not`.
+    verb_end = rest[0] if rest and rest[0].key in ("not", "n't") else clause.last_verb
+    following = clause.sentence.next(verb_end)
+    lacks_predicate = clause.is_copular and following.is_punctuation and not following.partner
     is_predicate = (
         topic.is_nominal or topic.head.category == "ADJ" or topic.last.key in PLACE_ADVERBS
     )
     if lacks_predicate and is_predicate and topic.relation != "obl":
-        moves.put_back(clause, topic, clause.last_verb, "xcomp")
+        moves.put_back(clause, topic, verb_end, "xcomp")
         return [Rule.FRONTED_PREDICATE]
     lacks_object = not clause.is_copular and not any(
         phrase.relation in ("obj", "ccomp", "xcomp") for phrase in clause.after

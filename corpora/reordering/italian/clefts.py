@@ -142,7 +142,8 @@ def _focus_and_linker(clause: Clause) -> tuple[Phrase | None, Node | None]:
         is_enclosed = any(mark.partner and mark.partner in rest[at:] for mark in rest[:at])
         if is_enclosed:
             continue
-        if node.is_finite:
+        # The focus has no finite verb, unless it is a clause of time.
+        if node.is_finite and all(word.key != "quando" for word in rest[:2]):
             break
         if node.key in CHE or _opens_infinitive(sentence, node):
             return as_phrase(_without_connectives(clause, _without_filler(rest[:at]))), node
@@ -178,18 +179,27 @@ def _is_focus(clause: Clause, focus: Phrase) -> bool:
     is_pointed_at = clause.sentence.previous(focus.last).key.startswith("quest")
     if focus.last.key in TAKE_CHE and not is_pointed_at and not is_stressed:
         return False
-    has_predicate = any(phrase.head.category == "ADJ" for phrase in clause.before[-1:])
+    has_predicate = any(
+        not (phrase.is_adverb or phrase.is_prepositional or clause.precedes_comma(phrase))
+        for phrase in clause.before[-1:]
+        if phrase.head.category in ("ADJ", "VERB") and not phrase.has_finite_verb
+    )
     if (clause.subject or clause.is_relative or has_predicate) and not is_stressed:
         return False
     if _is_adverbial(focus):
         return True
+    # `È questo il luogo che amo` has a subject and a predicate.
+    after_opener = clause.sentence.next(focus.opener)
+    if focus.opener.key.startswith("quest") and after_opener.has("Definite", "Def"):
+        return False
     is_indefinite = focus.opener.has("Definite", "Ind") or focus.opener.key in ("uno", "qualcosa")
     is_named = focus.opener.category in ("DET", "PROPN", "PRON", "NUM")
     return is_named and (is_stressed or not (is_indefinite or focus.opener.key.startswith("quell")))
 
 
 def _is_adverbial(focus: Phrase) -> bool:
-    if focus.opener.category == "ADP" or focus.opener.has("VerbForm", "Ger"):
+    opener = focus.opener
+    if opener.category == "ADP" or opener.key == "quando" or opener.has("VerbForm", "Ger"):
         return True
     has_adverb = any(node.key in ADVERBS_IN_FOCUS for node in focus.nodes[:2])
     return has_adverb and (focus.is_adverb or focus.opener.key in ADVERBS_IN_FOCUS)
@@ -247,7 +257,7 @@ def _conjugate_like(copular: Clause, verb: Node) -> Node | None:
         if not finite_form:
             return None
         finite, verb.form = verb, finite_form
-    finite.features = {"VerbForm": "Fin", "Person": "3"}
+    finite.features = {**copular.finite.features, "VerbForm": "Fin"}
     proclitics = [Node(clitic, category="PRON", relation="expl", head=verb) for clitic in clitics]
     copular.sentence.put_before(finite, proclitics)
     return finite
@@ -269,6 +279,7 @@ def _merge(copular: Clause, focus: Phrase, linker: Node, finite: Node) -> list[R
     has_subject = any(
         phrase.is_nominal and sentence.place(phrase.first) > sentence.place(linker)
         for phrase in inner.before
+        if phrase.relation not in ("obl", "advmod")
     )
     _drop_repeated_che(inner)
     connectives = [
@@ -306,9 +317,15 @@ def _drop_repeated_che(inner: Clause) -> None:
     """`È lei che parla e che decide` has a second `che` to lose."""
     sentence = inner.sentence
     conjuncts = sentence.dependents(inner.head, "conj")
+    # Until another `che` has come between, `e che` can only repeat the cleft's.
+    is_next = True
     for node in sentence.following(inner.finite):
-        if node.key in CHE and node.head in conjuncts:
-            sentence.drop(node)
+        if node.key in CHE:
+            is_joined = is_next and sentence.previous(node).category == "CCONJ"
+            if is_joined or node.head in conjuncts:
+                sentence.drop(node)
+            else:
+                is_next = False
 
 
 def _place_adverbial(
@@ -318,7 +335,7 @@ def _place_adverbial(
         return []
     applied = [] if has_subject else subjects.restore_subject(sentence, finite, ends_clause=True)
     inner = clause_of(sentence, finite)
-    is_cosi = focus.last.key == "così" and not inner.is_copular
-    anchor = inner.last_verb if is_cosi else moves.adjunct_place(inner, passes_objects=False)
+    follows_verb = focus.last.key in ("così", "allora") and not inner.is_copular
+    anchor = inner.last_verb if follows_verb else moves.adjunct_place(inner, passes_objects=False)
     moves.put_back(inner, focus, anchor, "obl")
     return applied

@@ -1,4 +1,4 @@
-"""The third person of Italian verbs, which an undone cleft needs: `è lui a dire` → `lui dice`."""
+"""The forms of Italian verbs that an undone cleft needs: `è lui a dire` → `lui dice`."""
 
 from corpora.reordering.nodes import words
 
@@ -7,6 +7,7 @@ COPULAS = {
     "è": ("present", False),
     "e'": ("present", False),
     "sono": ("present", True),
+    "siamo": ("present with noi", True),
     "era": ("imperfect", False),
     "erano": ("imperfect", True),
     "sarà": ("future", False),
@@ -29,6 +30,11 @@ ENDINGS = {
         sentire:sente:sentono ^mentire:mente:mentono seguire:segue:seguono servire:serve:servono
         dormire:dorme:dormono fuggire:fugge:fuggono vestire:veste:vestono vertire:verte:vertono
         nutrire:nutre:nutrono empire:empie:empiono are:a:ano ere:e:ono ire:isce:iscono""",
+    "present with noi": """
+        ^essere::siamo ^avere::abbiamo ^fare::facciamo ^dire::diciamo ^sapere::sappiamo
+        ^potere::possiamo ^volere::vogliamo ^dovere::dobbiamo porre::poniamo durre::duciamo
+        trarre::traiamo care::chiamo gare::ghiamo iare::iamo iere::iamo are::iamo ere::iamo
+        ire::iamo""",
     "imperfect": """
         ^essere:era:erano ^fare:faceva:facevano ^dire:diceva:dicevano ^bere:beveva:bevevano
         porre:poneva:ponevano durre:duceva:ducevano trarre:traeva:traevano re:va:vano""",

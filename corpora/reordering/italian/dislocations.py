@@ -107,6 +107,8 @@ def _clitics(clause: Clause) -> list[Clitic]:
 def _repeats(clause: Clause, clitic: Clitic, phrase: Phrase) -> bool:
     """Whether the clitic stands for this phrase before it."""
     is_labelled = phrase.relation == "dislocated"
+    if phrase.is_clause and phrase.first.key == "che":
+        return clitic.form in ("lo", "l'") and phrase is clause.before[0] and not clause.linker
     if phrase.is_nominal and clitic.form in OBJECT_CLITICS and _agree(clitic, phrase):
         return is_labelled or phrase.relation == "obj" or _is_not_subject(clause, clitic, phrase)
     if phrase.is_nominal:
@@ -195,7 +197,8 @@ def _announces(clause: Clause, clitic: Clitic, phrase: Phrase) -> bool:
         return False
     is_set_off = clause.follows_comma(phrase) and phrase is clause.after[-1]
     is_definite = not phrase.opener.has("Definite", "Ind")
-    is_object = is_set_off or _has_other_person(clause, phrase)
+    has_other_subject = clause.subject is not None and phrase.relation == "obj"
+    is_object = is_set_off or has_other_subject or _has_other_person(clause, phrase)
     return phrase.relation == "dislocated" or (
         is_definite and is_object and phrase.relation != "obl"
     )

@@ -54,6 +54,7 @@ def fronted_predicate(clause: Clause) -> list[Rule]:
     predicate = as_phrase(sentence.span(start.first, clause.before[-1].last))
     if not predicate or predicate.is_heavy:
         return []
+    subject = subjects.with_what_follows(clause, subject, ends_clause=True)
     anchor = sentence.previous(subject.first)
     moves.make_subject(clause, subject)
     moves.put_back(clause, predicate, clause.last_verb if anchor.is_comma else anchor, "xcomp")
@@ -133,7 +134,10 @@ def _is_predicate(clause: Clause, phrase: Phrase) -> bool:
     # `Un esempio sono i giovani`: the verb agrees with the noun after it.
     has_subject_after = any(other.relation == "nsubj" for other in clause.after)
     is_singular = phrase.number == "Sing" and clause.finite.has("Number", "Plur")
-    return (has_subject_after and phrase.relation != "nsubj") or is_singular
+    is_bare = phrase.opener.category in ("NOUN", "ADJ") and clause.finite.has("Number", "Sing")
+    is_definite_after = any(other.opener.has("Definite", "Def") for other in clause.after[:1])
+    is_labelled = has_subject_after and phrase.relation != "nsubj"
+    return is_labelled or is_singular or (is_bare and is_definite_after)
 
 
 def _put_back_complements(before_move: Clause) -> list[Rule]:

@@ -28,10 +28,10 @@ def subject_after(clause: Clause, *, has_object: bool = False) -> Phrase | None:
         if phrase.is_nominal and _is_determined(phrase)
         if phrase.relation != "obl" or (has_object and phrase.head.category == "PROPN")
     ]
-    labelled = [phrase for phrase in nouns if phrase.relation == "nsubj"]
-    if labelled:
-        return labelled[0]
     agreeing = [phrase for phrase in nouns if clause.may_agree_with(phrase)]
+    labelled = [phrase for phrase in agreeing if phrase.relation == "nsubj"]
+    if labelled and not (has_object and clause.follows_comma(labelled[0])):
+        return labelled[0]
     if clause.is_copular:
         # The first phrase is the predicate.
         predicate = next((phrase for phrase in clause.after if not phrase.is_adverb), None)
@@ -56,8 +56,7 @@ def restore_subject(
     subject = subject_after(clause, has_object=has_object)
     if not subject:
         return []
-    if ends_clause or clause.is_copular:
-        subject = _with_what_follows(clause, subject)
+    subject = with_what_follows(clause, subject, ends_clause=ends_clause or clause.is_copular)
     moves.make_subject(clause, subject)
     if subject.opener.key in NEGATIVE_WORDS:
         # Before the verb, `nessuno` is negation enough.
@@ -75,11 +74,13 @@ def has_si(clause: Clause) -> bool:
     return any(node.key in ("si", "s'", "se") for node in clause.verbs)
 
 
-def _with_what_follows(clause: Clause, subject: Phrase) -> Phrase:
+def with_what_follows(clause: Clause, subject: Phrase, *, ends_clause: bool) -> Phrase:
     """The parser often hangs the end of a long subject from the verb."""
     last = subject.last
     for phrase in clause.after[clause.after.index(subject) + 1 :]:
-        if not phrase.is_nominal and (clause.follows_comma(phrase) or phrase.is_clause):
+        is_apposition = phrase.is_nominal and clause.follows_comma(phrase)
+        is_attached = ends_clause and not clause.follows_comma(phrase) and not phrase.is_clause
+        if not is_apposition and not is_attached:
             break
         last = phrase.last
     return Phrase(clause.sentence.span(subject.first, last), subject.head)
@@ -87,7 +88,8 @@ def _with_what_follows(clause: Clause, subject: Phrase) -> Phrase:
 
 def _is_determined(phrase: Phrase) -> bool:
     """A bare noun is seldom at home before the verb: `nascono idee`."""
-    is_bare = phrase.opener.category in ("NOUN", "ADJ") and phrase.head.category == "NOUN"
+    is_undetermined = phrase.opener.category in ("NOUN", "ADJ") and phrase.head.category == "NOUN"
+    is_bare = is_undetermined and (len(phrase.nodes) < 4 or phrase.number != "Plur")
     is_clitic = phrase.head.has("Clitic", "Yes")
     return not is_clitic and (not is_bare or bool(QUANTIFIER.fullmatch(phrase.opener.key)))
 

@@ -35,6 +35,9 @@ PARSED = {
         Ieri è arrivata la lettera. → Ieri la lettera è arrivata.
         Maria, spiegano gli amici, partirà domani. → Maria partirà domani, spiegano gli amici.
         Nel 1990 Anna lasciò la città. → Anna lasciò la città nel 1990.
+        È lei che parla e che decide. → Lei parla e decide.
+        Siamo noi a pagare il conto. → Noi paghiamo il conto.
+        È quando piove che Anna legge un libro. → Anna legge un libro quando piove.
         Anna legge un libro.
         Il padre lo ama.
         È vero che piove.
@@ -60,6 +63,8 @@ PARSED = {
         When John came, he sat down. → John sat down when he came.
         If it rains, then we stay. → We stay if it rains.
         Despite the rain, we walked. → We walked, despite the rain.
+        In 1901, Kipling wrote “Kim.” → Kipling wrote “Kim” in 1901.
+        What matters is that we won. → It matters that we won.
         The boy read the book.
         It is clear that he left.
         For example, cats purr.
