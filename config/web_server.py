@@ -3,10 +3,13 @@
 gunicorn starts and watches the processes. In each, waitress's event loop receives a whole request
 before a thread takes it, and sends the answer afterwards, so a stalled client holds no thread.
 Each kind of request then has a lane: threads that no other kind can fill.
+A quiet site keeps one fresh process, and gets the others back as soon as requests overlap.
 """
 
 import copy
+import math
 import os
+import signal
 import socket
 import time
 from collections.abc import Iterable
@@ -15,6 +18,7 @@ from typing import Any
 
 from django.conf import settings
 from django.urls import Resolver404, resolve
+from gunicorn.arbiter import Arbiter
 from gunicorn.workers.base import Worker
 from waitress import wasyncore
 from waitress.adjustments import Adjustments
@@ -28,6 +32,7 @@ from reports import builds
 
 # Longer than Caddy's two minutes, or it would send requests down connections that are closing.
 SILENT_CONNECTION_SECONDS = 180
+SECONDS_BETWEEN_CALLS_FOR_HELP = 1
 
 
 class Lane(StrEnum):
@@ -136,7 +141,6 @@ class Server(TcpWSGIServer):
 
     def __init__(self, site: Any, listener: socket.socket) -> None:
         self.site = site
-        self.last_request_at: float | None = None
         super().__init__(
             self.respond,
             _sock=listener,
@@ -152,7 +156,6 @@ class Server(TcpWSGIServer):
         )
 
     def respond(self, environ: dict[str, Any], start_response: Any) -> Iterable[bytes]:
-        self.last_request_at = time.monotonic()
         body = self.site(environ, start_response)
         # Django and waitress each leave this to the other.
         if environ["REQUEST_METHOD"] == "HEAD":
@@ -160,10 +163,10 @@ class Server(TcpWSGIServer):
             return []
         return body
 
-    def has_fallen_idle(self) -> bool:
-        if self.last_request_at is None or self.active_channels:
-            return False
-        return time.monotonic() > self.last_request_at + settings.IDLE_SECONDS
+    def is_crowded(self) -> bool:
+        """A browser's open connections do not count once they have all fallen silent."""
+        last_uses = [connection.last_activity for connection in self.active_channels.values()]
+        return len(last_uses) > 1 and max(last_uses) > time.time() - SECONDS_BETWEEN_CALLS_FOR_HELP
 
     def attend_to_sockets(self) -> None:
         wasyncore.loop(timeout=0.25, use_poll=True, map=self._map, count=1)
@@ -175,11 +178,37 @@ class Server(TcpWSGIServer):
 
 
 class WebProcess(Worker):
+    called_at = -math.inf
+
     def run(self) -> None:
         (listener,) = self.sockets
         server = Server(self.wsgi, listener.sock)
-        # An idle process ends to give back what its requests took. gunicorn forks a fresh one.
-        while self.alive and os.getppid() == self.ppid and not server.has_fallen_idle():
+        self.needed_at = time.monotonic()
+        while self.alive and os.getppid() == self.ppid:
             self.notify()
             server.attend_to_sockets()
+            if server.is_crowded():
+                self._call_for_help()
+            is_unneeded = time.monotonic() > self.needed_at + settings.IDLE_SECONDS
+            if is_unneeded and not server.active_channels:
+                # Ending is the only way to give back the memory that its requests took.
+                break
         server.stop()
+
+    def _call_for_help(self) -> None:
+        self.needed_at = time.monotonic()
+        if self.needed_at > self.called_at + SECONDS_BETWEEN_CALLS_FOR_HELP:
+            self.called_at = self.needed_at
+            os.kill(self.ppid, signal.SIGTTIN)
+
+
+class Master(Arbiter):
+    """Replaces the web processes that end only when it has none left, or one calls for help."""
+
+    def handle_ttin(self) -> None:
+        self.num_workers = self.cfg.workers
+        self.manage_workers()
+
+    @staticmethod
+    def do_without(master: "Master", _ended: WebProcess) -> None:
+        master.num_workers = max(1, len(master.WORKERS))

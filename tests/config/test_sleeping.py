@@ -48,10 +48,13 @@ def test_a_real_site_sleeps_and_wakes_for_a_job_that_came_with_no_call(installat
         wait_for(lambda: not workers_of(server))
 
     (web,) = psutil.Process(server.pid).children()
-    before = set(web.children())
-    requests.get(installation.owner_link).raise_for_status()
-    wait_for(lambda: set(web.children()) - before)
-    assert requests.get(installation.owner_link).ok
+    wait_for(lambda: len(web.children()) == 1)
+    (last,) = wait_for(web.children)
+    wait_for(lambda: set(web.children()) - {last})
+    with requests.Session() as one_visitor, requests.Session() as another:
+        assert one_visitor.get(installation.owner_link).ok
+        assert another.get(installation.owner_link).ok
+        wait_for(lambda: len(web.children()) == 2)
     assert "WARNING" not in installation.log.read_text()
 
 

@@ -10,6 +10,7 @@ from gunicorn.app.base import BaseApplication
 
 from config import api_reference, listening, startup
 from config.celery import app
+from config.web_server import Master
 from reports import builds
 from studies.child_processes import end_with_parent
 
@@ -22,6 +23,9 @@ class Server(BaseApplication):
     def load_config(self) -> None:
         for name, value in self.settings.items():
             self.cfg.set(name, value)
+
+    def run(self) -> None:
+        Master(self).run()
 
     def load(self) -> Any:
         from config.wsgi import application
@@ -60,6 +64,7 @@ class Command(BaseCommand):
             bind=f"fd://{fd}",
             workers=options["processes"],
             worker_class="config.web_server.WebProcess",
+            child_exit=Master.do_without,
             preload_app=True,
             timeout=120,
             graceful_timeout=3,
