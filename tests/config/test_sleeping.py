@@ -45,16 +45,21 @@ def test_a_real_site_sleeps_and_wakes_for_a_job_that_came_with_no_call(installat
 
         database.execute(ABANDONED_JOB)
         wait_for(lambda: is_done("abandoned"))
-        wait_for(lambda: not workers_of(server))
 
-    (web,) = psutil.Process(server.pid).children()
+    supervisor = psutil.Process(server.pid)
+    wait_for(lambda: len(supervisor.children()) == 1)
+    (web,) = supervisor.children()
     wait_for(lambda: len(web.children()) == 1)
     (last,) = wait_for(web.children)
     wait_for(lambda: set(web.children()) - {last})
     with requests.Session() as one_visitor, requests.Session() as another:
-        assert one_visitor.get(installation.owner_link).ok
-        assert another.get(installation.owner_link).ok
-        wait_for(lambda: len(web.children()) == 2)
+
+        def is_at_full_strength():
+            assert one_visitor.get(installation.owner_link).ok
+            assert another.get(installation.owner_link).ok
+            return len(web.children()) == 2
+
+        wait_for(is_at_full_strength)
     assert "WARNING" not in installation.log.read_text()
 
 
