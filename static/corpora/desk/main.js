@@ -82,7 +82,7 @@ function noteChange() {
   open.shownAt = -Infinity;
   byId("same").hidden = true;
   const isAsBefore = editor.text === (open.item.accepted.at(-1) ?? startOf(open.item).text);
-  const hasNothingToKeep = isAsBefore && !open.item.accepted.length;
+  const hasNothingToKeep = (isAsBefore || !editor.text.trim()) && !open.item.accepted.length;
   if (hasNothingToKeep) notebook.remove(placeOf(open.item));
   else notebook.put({ ...currentNote(), isAccepted: isAsBefore });
   draw();

@@ -4,7 +4,8 @@ import { notebook } from "./notebook.js";
 import { addressOf, byId, deskAddress, element, settings } from "./page.js";
 import { request } from "./server.js";
 
-const button = (label, onclick) => element("button", { type: "button", className: "link", onclick }, label);
+// The second half of a double click would fall on the row that has moved up.
+const button = (label, act) => element("button", { type: "button", className: "link", onclick: ({ detail }) => detail < 2 && act() }, label);
 const link = (label, href) => element("a", { href }, label);
 
 function row({ item, code, text }, cause, ...actions) {
@@ -22,7 +23,7 @@ function noteRow(note, onChange) {
     onChange();
   });
   const open = link("Open it at the desk", deskAddress(note.item, note.variant));
-  if (!note.refusal) return row(note, "", open, discard);
+  if (!note.refusal) return row(note, "", open, button("Accept", sendAgain({ isAccepted: true })), discard);
   const { detail, warnings, theirs } = note.refusal;
   if (theirs) return row(note, detail, button("Put mine in its place", sendAgain({ replaces: [...note.replaces, theirs] })), discard);
   if (warnings) return row(note, detail, button("Store it anyway", sendAgain({ confirmed: true })), discard);

@@ -24,6 +24,7 @@ export function drawItem(item) {
 
 /** What the box holds, and the look of the tag that says so. */
 function describe(item, text, hasSeenDraft) {
+  if (notebook.get({ item: item.id, variant: settings.variant })?.refusal) return ["Not stored", "error"];
   if (text === item.accepted.at(-1)) return ["Accepted", "success"];
   if (text === item.draft?.text) return ["Draft", "success"];
   if (text === item.original.text) return [item.draft ? "Original" : "No draft", "warning"];
