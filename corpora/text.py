@@ -88,12 +88,20 @@ def close_up(text: str, language: str) -> str:
 
 def spaced_like(text: str, model: str, language: str) -> str:
     """With the spaces that `close_up` would take out of `model`, beside the same marks."""
+    # The model's own pieces stay whole, as `ecc.` must.
+    whole = set(fold(model).split())
     for gap in _token_gaps(language).finditer(model):
         before, after = model[gap.start() - 1], model[gap.end()]
         if not after.isalnum():
-            text = re.sub(rf"(?<=[^\s.])(?={re.escape(after)}(?!\w))", " ", text)
+            place = rf"(?<=.)(?<!{re.escape(after)})(?={re.escape(after)}(?![\w,;:]))"
         elif not before.isalnum():
-            text = re.sub(rf"(?<={re.escape(before)})(?=\w)", " ", text)
+            place = rf"(?<={re.escape(before)})(?=\w)"
+        else:
+            continue
+        pieces = text.split()
+        text = " ".join(
+            each if fold(each) in whole else re.sub(place, " ", each) for each in pieces
+        )
     return text
 
 

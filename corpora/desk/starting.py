@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import lru_cache
 
 from corpora.designs import CANONICAL, NON_CANONICAL, Design
 from corpora.desk import parsing
@@ -10,9 +11,9 @@ from corpora.desk.phrases import PhrasedText, phrased
 from corpora.files import conllu
 from corpora.models import Item, Sentence, SentenceSet
 from corpora.reordering.codes import Rule
-from corpora.reordering.proposals import LANGUAGES, propose
+from corpora.reordering.proposals import LANGUAGES, as_it_stands, propose
 from corpora.reordering.tokens import Token
-from corpora.text import spaced_like, without_spaces
+from corpora.text import spaced_like, tidy, without_spaces
 
 FROM_TREEBANK = "Drafted from your file's tree."
 FROM_PARSER = "Drafted from the parser's tree."
@@ -23,6 +24,10 @@ NO_RULE_APPLIES = "No rule applies to this sentence, so this is the original."
 PARSING = "The parser is working on a draft. Meanwhile this is the original."
 NO_WORKER = "A draft needs the parser, and no worker is running. Meanwhile this is the original."
 PARSER_STOPPED = "The parser stopped, so this is the original. {error}"
+
+# The desk lists the same items again after each key, and these take most of that time.
+_propose = lru_cache(maxsize=100)(propose)
+_as_it_stands = lru_cache(maxsize=100)(as_it_stands)
 
 
 @dataclass
@@ -36,7 +41,7 @@ class Start:
     original: PhrasedText
     # None if no rule applied.
     draft: PhrasedText | None = None
-    rules: Sequence[Rule] = field(default_factory=tuple)
+    rules: Sequence[Rule] = ()
     # What found its tree, or "" if that was a treebank or nothing.
     parser: str = ""
     # For people: where the draft comes from, or why there is none.
@@ -48,7 +53,7 @@ def starts(sentence_set: SentenceSet, items: Sequence[Item], variant: str) -> li
     """Asks a worker to parse the originals that have no tree."""
     siblings = _siblings(sentence_set.design, items, variant)
     # One may have been removed since it was listed.
-    found = [start_from(item, variant, siblings[item.pk]) for item in items if siblings[item.pk]]
+    found = [_start_from(item, variant, siblings[item.pk]) for item in items if siblings[item.pk]]
     unparsed = [start for start in found if _needs_parsing(start.siblings[0])]
     if unparsed and sentence_set.study.pipeline:
         status = parsing.request(sentence_set, [start.siblings[0].pk for start in unparsed])
@@ -66,13 +71,13 @@ def starts(sentence_set: SentenceSet, items: Sequence[Item], variant: str) -> li
 def start_of(item: Item, variant: str) -> Start | None:
     """With the trees that there are. None if the item has no other sentence."""
     siblings = _siblings(item.sentence_set.design, [item], variant)[item.pk]
-    return start_from(item, variant, siblings) if siblings else None
+    return _start_from(item, variant, siblings) if siblings else None
 
 
-def start_from(item: Item, variant: str, siblings: list[Sentence]) -> Start:
+def _start_from(item: Item, variant: str, siblings: list[Sentence]) -> Start:
     study, original = item.sentence_set.study, siblings[0]
     tree, parser = _tree_of(original)
-    unchanged = propose(original.text, tree, "")
+    unchanged = _as_it_stands(original.text, tree, study.language)
     start = Start(item, variant, siblings, phrased(original.text, unchanged.phrases))
     if variant != CANONICAL:
         start.explanation = ONLY_CANONICAL
@@ -81,10 +86,10 @@ def start_from(item: Item, variant: str, siblings: list[Sentence]) -> Start:
     elif not tree:
         start.explanation = NO_PARSER
     else:
-        proposal = propose(original.text, tree, study.language)
+        proposal = _propose(original.text, tree, study.language)
         if proposal.rules and without_spaces(proposal.text) != without_spaces(original.text):
             # A model reads spaces too, so the two variants must not differ in them.
-            text = spaced_like(proposal.text, original.text, study.language)
+            text = spaced_like(tidy(proposal.text), original.text, study.language)
             start.draft = phrased(text, proposal.phrases)
             start.rules, start.parser = proposal.rules, parser
             start.explanation = FROM_PARSER if parser else FROM_TREEBANK
@@ -113,10 +118,10 @@ def _needs_parsing(sentence: Sentence) -> bool:
     return not (hasattr(sentence, "tree") or hasattr(sentence, "parse"))
 
 
-def _tree_of(sentence: Sentence) -> tuple[list[Token], str]:
+def _tree_of(sentence: Sentence) -> tuple[tuple[Token, ...], str]:
     """With the name of its parser, unless it is a treebank's."""
     if hasattr(sentence, "tree"):
-        return conllu.locate_tree(sentence.text, sentence.tree.conllu), ""
+        return tuple(conllu.locate_tree(sentence.text, sentence.tree.conllu)), ""
     if hasattr(sentence, "parse"):
-        return [Token(*fields) for fields in sentence.parse.tokens], sentence.parse.parser
-    return [], ""
+        return tuple(Token(*fields) for fields in sentence.parse.tokens), sentence.parse.parser
+    return (), ""

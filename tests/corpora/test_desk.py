@@ -362,6 +362,7 @@ def test_a_draft_is_spaced_as_its_original():
     draft = "Dice: l'uomo paga 3,5 euro, poi va…"
     tokenised = "L' uomo paga 3,5 euro , dice : poi va …"
     assert spaced_like(draft, tokenised, "it") == "Dice : l' uomo paga 3,5 euro , poi va …"
+    assert spaced_like("Va, ecc., poi.", "Poi , ecc. , va .", "it") == "Va , ecc. , poi ."
     assert spaced_like(draft, "L'uomo paga, dice.", "it") == draft
 
 
