@@ -29,4 +29,9 @@ def column(query: Query, *arguments: int) -> list[Any]:
 
 @cache
 def _written(query: Query, argument_count: int) -> tuple[str, Sequence[Any]]:
-    return query(*STAND_INS[:argument_count]).query.sql_with_params()
+    stand_ins = STAND_INS[:argument_count]
+    sql, written_with = query(*stand_ins).query.sql_with_params()
+    # Such a query would give the same answer for every argument.
+    if not all(stand_in in written_with for stand_in in stand_ins):
+        raise ValueError(f"An argument of {query.__name__} does not reach its SQL unchanged.")
+    return sql, written_with
