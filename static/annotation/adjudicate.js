@@ -1,4 +1,4 @@
-import { Desk } from "./desk.js";
+import { Tray } from "./tray.js";
 import { element } from "./elements.js";
 import { start } from "./keys.js";
 import { request } from "./sync.js";
@@ -7,8 +7,8 @@ import { badge, settings } from "./view.js";
 
 const BATCH = 20;
 
-/** An admin's desk. Its targets are cases. */
-class Adjudication extends Desk {
+/** An admin's tray. Its targets are cases. */
+class Adjudication extends Tray {
   async refill() {
     // Cases that were passed over are still at the head of the server's list.
     const size = BATCH + this.targets.filter((target) => !target.isDone || target.isPassed).length;
@@ -113,10 +113,10 @@ class Adjudication extends Desk {
   }
 }
 
-const desk = new Adjudication("adjudication", "target");
-start(desk, {
-  x: () => desk.edit({ is_excluded: !desk.target.values.is_excluded }),
-  p: () => desk.use("practice"),
-  k: () => desk.use("check"),
-  w: () => desk.withdraw(),
+const tray = new Adjudication("adjudication", "target");
+start(tray, {
+  x: () => tray.edit({ is_excluded: !tray.target.values.is_excluded }),
+  p: () => tray.use("practice"),
+  k: () => tray.use("check"),
+  w: () => tray.withdraw(),
 });

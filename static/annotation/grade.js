@@ -1,5 +1,5 @@
 import { gettext } from "../messages.js";
-import { Desk } from "./desk.js";
+import { Tray } from "./tray.js";
 import { element } from "./elements.js";
 import { start } from "./keys.js";
 import { outbox } from "./storage.js";
@@ -7,8 +7,8 @@ import { request } from "./sync.js";
 import { difference, merge, pick } from "./values.js";
 import { setText, settings, verdict } from "./view.js";
 
-/** An annotator's desk. Its targets are cards. */
-class Grading extends Desk {
+/** An annotator's tray. Its targets are cards. */
+class Grading extends Tray {
   #olderPage = `${settings.url}?page_size=20`;
 
   async refill() {
@@ -46,7 +46,7 @@ class Grading extends Desk {
     super.show(index);
   }
 
-  /** The server offers the steps that it had when it sent the card. Those given since are on this desk. */
+  /** The server offers the steps that it had when it sent the card. Those given since are in this tray. */
   #carryStepsTo(card) {
     if (card.state === "saved" || !card.word_key) return;
     const isOtherVariant = (other) => other.word_key === card.word_key && other.fingerprint !== card.fingerprint;
@@ -146,5 +146,5 @@ class Grading extends Desk {
   }
 }
 
-const desk = new Grading("grading", "card");
-start(desk, { f: () => desk.edit({ is_flagged: !desk.target.values.is_flagged }) });
+const tray = new Grading("grading", "card");
+start(tray, { f: () => tray.edit({ is_flagged: !tray.target.values.is_flagged }) });

@@ -12,16 +12,16 @@ function keyOf({ key, code }) {
   return place ? place[1].toLowerCase() : key;
 }
 
-/** Gives the desk its keys. A button with `data-key` does what that key does. */
-export function start(desk, ownKeys) {
+/** Gives the tray its keys. A button with `data-key` does what that key does. */
+export function start(tray, ownKeys) {
   const [guidelines, comment] = [byId("guidelines"), byId("comment")];
-  const anywhere = { Backspace: () => desk.back(), g: () => guidelines.showModal() };
+  const anywhere = { Backspace: () => tray.back(), g: () => guidelines.showModal() };
   const onTarget = {
-    ...Object.fromEntries(Object.keys(scale).map((digit) => [digit, () => desk.grade(Number(digit))])),
-    ArrowUp: () => desk.move(desk.cursor - 1),
-    ArrowDown: () => desk.move(desk.cursor + 1),
-    Enter: () => desk.enter(),
-    s: () => desk.skip(),
+    ...Object.fromEntries(Object.keys(scale).map((digit) => [digit, () => tray.grade(Number(digit))])),
+    ArrowUp: () => tray.move(tray.cursor - 1),
+    ArrowDown: () => tray.move(tray.cursor + 1),
+    Enter: () => tray.enter(),
+    s: () => tray.skip(),
     c() {
       byId("comment-box").hidden = false;
       comment.focus();
@@ -30,8 +30,8 @@ export function start(desk, ownKeys) {
   };
 
   function action(key) {
-    if (desk.isStopped) return undefined;
-    return anywhere[key] ?? (desk.target && onTarget[key]);
+    if (tray.isStopped) return undefined;
+    return anywhere[key] ?? (tray.target && onTarget[key]);
   }
 
   function actionWhereTyped(key, event) {
@@ -56,7 +56,7 @@ export function start(desk, ownKeys) {
 
   byId("screen").addEventListener("click", (event) => {
     const { key, row } = event.target.closest("[data-key], [data-row]")?.dataset ?? {};
-    if (row) desk.move(Number(row));
+    if (row) tray.move(Number(row));
     if (!key || (event.detail > 1 && ["Enter", "s"].includes(key))) return;
     // So that Enter, after a click, saves and does not press the button again.
     if (event.detail) byId("rows").focus({ preventScroll: true });
@@ -64,7 +64,7 @@ export function start(desk, ownKeys) {
   });
 
   // A draft at each keystroke, but one line of history for the whole comment.
-  comment.addEventListener("input", () => desk.draft({ comment: comment.value }));
-  comment.addEventListener("change", () => desk.edit());
-  desk.sync.run();
+  comment.addEventListener("input", () => tray.draft({ comment: comment.value }));
+  comment.addEventListener("change", () => tray.edit());
+  tray.sync.run();
 }

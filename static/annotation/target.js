@@ -5,7 +5,7 @@ import { difference, isEmpty, merge, pick } from "./values.js";
 const TABLE_1 = "table-1";
 
 /**
- * A target on the desk: an annotator's card, or an admin's case.
+ * A target in the tray: an annotator's card, or an admin's case.
  *
  * `saved` is its values as the server has them, with the saves that are on their way.
  * `values` is what the screen shows. Whatever differs between the two is its draft.

@@ -30,12 +30,12 @@ function line(text, ...rest) {
   return node;
 }
 
-function candidateLine(target, row, desk) {
-  const step = desk.stepOf(target, row);
+function candidateLine(target, row, tray) {
+  const step = tray.stepOf(target, row);
   const isOwn = target.values.steps[row.word] !== null;
   const shown = verdict(step, isOwn ? "" : "proposed");
   if (!isOwn && step !== null) shown.prepend(element("span", "hidden-label", `${gettext("proposed:")} `));
-  return line(row.text, element("span", "evidence", ...desk.evidence(row, target)), shown);
+  return line(row.text, element("span", "evidence", ...tray.evidence(row, target)), shown);
 }
 
 function settledLine({ text, reason }) {
@@ -45,19 +45,19 @@ function settledLine({ text, reason }) {
   return node;
 }
 
-export function drawTarget(target, cursor, desk) {
+export function drawTarget(target, cursor, tray) {
   const { values } = target;
   for (const part of ["before", "after", "word", "analysis"]) setText(part, target[part]);
   setText("target", target.word);
-  const lines = target.rows.map((row) => candidateLine(target, row, desk));
+  const lines = target.rows.map((row) => candidateLine(target, row, tray));
   for (const [index, node] of lines.entries()) {
     Object.assign(node, { id: `row-${index}`, ariaSelected: index === cursor });
     node.dataset.row = index;
   }
   byId("rows").replaceChildren(...lines, ...target.settled.map(settledLine));
   byId("rows").setAttribute("aria-activedescendant", lines.length ? `row-${cursor}` : "");
-  byId("tags").replaceChildren(...desk.tags(target).map((tag) => element("span", "tag warning", tag)));
-  byId("remarks").replaceChildren(...desk.remarks(target).map((remark) => element("p", "notice", remark)));
+  byId("tags").replaceChildren(...tray.tags(target).map((tag) => element("span", "tag warning", tag)));
+  byId("remarks").replaceChildren(...tray.remarks(target).map((remark) => element("p", "notice", remark)));
   if (document.activeElement !== byId("comment")) {
     byId("comment").value = values.comment;
     byId("comment-box").hidden = !values.comment;
@@ -66,7 +66,7 @@ export function drawTarget(target, cursor, desk) {
     button.ariaPressed = Boolean(values[button.dataset.pressed]) || values.purpose === button.dataset.pressed;
   }
   const row = target.rows[cursor];
-  const markedStep = row && desk.stepOf(target, row);
+  const markedStep = row && tray.stepOf(target, row);
   for (const button of stepButtons) button.classList.toggle("current", Number(button.dataset.key) === markedStep);
 }
 

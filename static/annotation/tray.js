@@ -12,12 +12,12 @@ const RESERVE = 3;
 const isOurs = ({ url }) => url.startsWith(settings.url);
 
 /**
- * The targets on the desk and the person's place among them, for grading and adjudication alike.
+ * The targets in the tray and the person's place among them, for grading and adjudication alike.
  * A subclass says where targets come from (`refill`, `earlier`), what their values are (`storedIn`),
  * how they are saved (`lacksStep`, `acceptedChanges`, `send`, `onSaved`, `isCounted`), and what is shown beside the steps
  * (`propose`, `evidence`, `tags`, `remarks`, `describeCount`).
  */
-export class Desk {
+export class Tray {
   targets = [];
   at = 0;
   cursor = 0;
@@ -38,7 +38,7 @@ export class Desk {
     });
     this.unsaved = new UnsavedList(byId("unsaved-list"), () => this.sync.run());
     addEventListener("storage", (event) => this.#followOtherTab(event));
-    // After a break, the targets on the desk may have gone to a colleague.
+    // After a break, the targets in the tray may have gone to a colleague.
     addEventListener("focus", () => {
       this.#mustAsk = true;
       this.sync.run();
@@ -70,7 +70,7 @@ export class Desk {
     return new Target({ ...shown, scale: settings.scale }, this.storedIn(shown), { url: `${settings.url}${shown.id}/`, page });
   }
 
-  /** Adds those that are not on the desk yet. */
+  /** Adds those that are not in the tray yet. */
   add(cardsOrCases) {
     const wasEmpty = !this.target;
     const fresh = cardsOrCases.filter(({ id }) => !this.find(id));
@@ -78,7 +78,7 @@ export class Desk {
     if (wasEmpty) this.show(this.at);
   }
 
-  /** Takes targets off the desk, and keeps the person's place. */
+  /** Takes targets out of the tray, and keeps the person's place. */
   drop(isUnwanted) {
     const current = this.target;
     const unwanted = new Set(this.targets.filter(isUnwanted));
