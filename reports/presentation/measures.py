@@ -49,7 +49,8 @@ def unknown_choice(report: Report) -> Iterator[Paragraph]:
 def section(report: Report) -> Iterator[Block]:
     yield from unknown_choice(report)
     chosen, known = spans.chosen_measures(report), report.once(spans.measures)
-    shown = [*chosen, *(each for each in known if each not in chosen)][:MOST_MEASURES]
+    others = [each for each in known if each not in chosen]
+    shown = [*chosen, *others][:MOST_MEASURES]
     rows = [row for measure in shown for row in _rows(report, measure)]
     if not rows:
         yield Paragraph(

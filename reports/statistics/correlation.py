@@ -91,9 +91,11 @@ class Scatter:
         sums, cell = self.clusters.sums, self.clusters.cell
         n = sums(np.ones(len(cell)))
         x, y = (values - (sums(values) / n)[cell, 0] for values in self.values)
-        sx, sy = sums(x), sums(y)
-        spread = (sums(x * x) - sx**2 / n) * (sums(y * y) - sy**2 / n)
-        return (sums(x * y) - sx * sy / n) / np.sqrt(spread)
+        sum_x, sum_y = sums(x), sums(y)
+        spread_x = sums(x * x) - sum_x**2 / n
+        spread_y = sums(y * y) - sum_y**2 / n
+        shared_spread = sums(x * y) - sum_x * sum_y / n
+        return shared_spread / np.sqrt(spread_x * spread_y)
 
     def spearman(self) -> Floats:
         clusters = self.clusters

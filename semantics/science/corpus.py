@@ -209,11 +209,15 @@ def _each(column: pd.Series, function: Callable[[str], int]) -> np.ndarray:
     return np.array([function(cell) for cell in cells.tolist()], np.int32)[codes]
 
 
+def _content_number(category: str) -> int:
+    return CONTENT.index(category) if category in CONTENT else -1
+
+
 def _encode(table: pd.DataFrame, number: Callable[[str], int]) -> np.ndarray:
     """`table` has a row a token. Its `head` is a row's position, and a root's is its own."""
     block = np.zeros(len(table), TOKEN)
     block["word"] = _each(table["lemma"], number)
-    block["category"] = _each(table["category"], lambda c: CONTENT.index(c) if c in CONTENT else -1)
+    block["category"] = _each(table["category"], _content_number)
     block["category"][block["word"] < 0] = -1
     labels = _each(table["label"], role)
     block["relation"], heads = relations(labels, table["head"].to_numpy(int), block["category"])
