@@ -7,8 +7,7 @@ from django.db.models.signals import post_migrate
 from rest_framework.test import APIClient
 
 from benchmarks.browser import chromium
-from benchmarks.installation import Installation
-from tests import factories, servers
+from tests import factories, servers, sites
 
 hypothesis.settings.register_profile(
     "seeded",
@@ -28,6 +27,8 @@ post_migrate.disconnect(
 def pytest_collection_finish():
     """Every library is imported by now. The garbage collector need not search them again."""
     gc.freeze()
+    # By default it would run after every 700 new objects.
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture(autouse=True)
@@ -108,8 +109,15 @@ def page_of(live_server, new_page, client_of):
 @pytest.fixture
 def installation(tmp_path):
     """The product in its own processes, on SQLite with the embedded broker."""
-    with Installation(tmp_path / "home") as installation:
+    with sites.throwaway(tmp_path / "home") as installation:
         yield installation
+
+
+@pytest.fixture
+def migrated_installation(installation):
+    """For a test that is not about the first start."""
+    sites.copy_migrated_sqlite(installation.home)
+    return installation
 
 
 @pytest.fixture
@@ -121,7 +129,7 @@ def redis():
 
 @pytest.fixture
 def team_installation(tmp_path, redis):
-    """The product in its own processes, on PostgreSQL and Redis."""
-    urls = {"DATABASE_URL": servers.postgres().new_database(), "BROKER_URL": redis.url}
-    with Installation(tmp_path / "team", **urls) as installation:
+    """The product in its own processes, on a migrated PostgreSQL database and Redis."""
+    urls = {"DATABASE_URL": sites.new_migrated_postgres(), "BROKER_URL": redis.url}
+    with sites.throwaway(tmp_path / "team", **urls) as installation:
         yield installation

@@ -36,7 +36,10 @@ class DoubleClicker(annotators.Annotator):
             list(clicks.map(super().save, [card, card]))
 
 
-@pytest.mark.parametrize("kind", ["installation", "team_installation"], ids=["sqlite", "postgres"])
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "kind", ["migrated_installation", "team_installation"], ids=["sqlite", "postgres"]
+)
 def test_three_annotators_at_once_give_each_word_exactly_two_judgements(request, kind):
     site = request.getfixturevalue(kind)
     site.serve()

@@ -31,7 +31,8 @@ def study_names():
     return list(Study.objects.order_by("pk").values_list("name", flat=True))
 
 
-@pytest.mark.parametrize("set_up", ["installation", "team_installation"])
+@pytest.mark.slow
+@pytest.mark.parametrize("set_up", ["migrated_installation", "team_installation"])
 def test_backup_and_restore_on_a_running_site(request, set_up, tmp_path):
     site, backup = request.getfixturevalue(set_up), tmp_path / "backup.zip"
     site.environment["PATH"] = f"{servers.program('pg_dump').parent}:{os.environ['PATH']}"

@@ -10,13 +10,15 @@ import psycopg
 import pytest
 from pytest import approx
 
-from benchmarks.installation import Installation, wait_for
+from benchmarks.installation import wait_for
 from corpora.models import SentenceSet
 from predictions import runs
 from studies import jobs, resources
 from studies.jobs.queueing import wake
-from tests import factories, servers
+from tests import factories, servers, sites
 from tests.corpora.factories import ready_set
+
+pytestmark = pytest.mark.slow
 
 PAIRS = [("poetry", f"Dorme il gatto {n}.", f"Il gatto {n} dorme.") for n in range(80)]
 TARGETS = 4 * len(PAIRS)
@@ -123,15 +125,15 @@ def site(request, tmp_path_factory, tiny_folder):
 
         def machine(**urls):
             home = tmp_path_factory.mktemp("home")
-            return stack.enter_context(Installation(home, **ENVIRONMENT, **urls))
+            return stack.enter_context(sites.throwaway(home, **ENVIRONMENT, **urls))
 
         if request.param == "embedded":
             site = Embedded(machine(), tiny_folder)
+            sites.copy_migrated_sqlite(site.installation.home)
         else:
             stack.callback((redis := servers.Redis()).stop)
-            urls = {"DATABASE_URL": servers.postgres().new_database(), "BROKER_URL": redis.url}
+            urls = {"DATABASE_URL": sites.new_migrated_postgres(), "BROKER_URL": redis.url}
             site = Team([machine(**urls), machine(**urls)], tiny_folder, redis)
-        site.installation.command("migrate").check_returncode()
         site.installation.call(prepare, site.model)
         site.start()
         site.start_run()

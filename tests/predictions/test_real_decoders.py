@@ -16,6 +16,8 @@ from tests.predictions.left_to_right import StockDecoder, sentence
 from tests.predictions.stock import gap
 
 GPT2, PYTHIA = "openai-community/gpt2", "EleutherAI/pythia-70m"
+pytestmark = pytest.mark.slow
+
 SMOL = "HuggingFaceTB/SmolLM2-135M"
 on_all = pytest.mark.parametrize("models", [GPT2, PYTHIA, SMOL], indirect=True)
 on_gpt2 = pytest.mark.parametrize("models", [GPT2], indirect=True)

@@ -12,6 +12,8 @@ from predictions.sources.loading import load
 from studies.errors import Refusal
 from tests.predictions.stock import Stock, gap
 
+pytestmark = pytest.mark.slow
+
 XLM_R, MBERT = "FacebookAI/xlm-roberta-base", "google-bert/bert-base-multilingual-cased"
 OTHERS = ["FacebookAI/roberta-base", "distilbert/distilbert-base-uncased"]
 OTHERS += ["answerdotai/ModernBERT-base"]

@@ -158,6 +158,7 @@ def site(study, client_of):
     return things, clients | {"stranger": APIClient()}, outsider.study_id
 
 
+@pytest.mark.slow
 def test_each_url_admits_those_that_its_rule_names_and_no_one_else(site):
     things, clients, other_study = site
     wrong = []

@@ -21,7 +21,8 @@ def grade_until_the_server_dies(annotator):
         annotator.work(60)
 
 
-@pytest.mark.parametrize("set_up", ["installation", "team_installation"])
+@pytest.mark.slow
+@pytest.mark.parametrize("set_up", ["migrated_installation", "team_installation"])
 def test_killing_the_web_server_loses_no_acknowledged_judgement(request, set_up):
     site = request.getfixturevalue(set_up)
     children = psutil.Process(site.serve().pid).children()

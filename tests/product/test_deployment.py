@@ -63,10 +63,11 @@ def addresses_of_wrong_passwords():
 
 
 def test_the_documented_deployment_runs_the_documented_script(
-    team_installation, proxy, tmp_path, monkeypatch
+    redis, installation, proxy, tmp_path, monkeypatch
 ):
-    site, (url, port, certificate) = team_installation, proxy
-    site.environment["LACUNA_URL"] = url
+    site, (url, port, certificate) = installation, proxy
+    empty_database = servers.postgres().new_database()
+    site.environment |= {"DATABASE_URL": empty_database, "BROKER_URL": redis.url, "LACUNA_URL": url}
     _, preparation, services = (
         [shlex.split(line.replace("8000", str(port)))[1:] for line in block.splitlines()]
         for block in blocks("deployment.md", "sh")

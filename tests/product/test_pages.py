@@ -32,6 +32,7 @@ def queries(client, paths):
     return counts
 
 
+@pytest.mark.slow
 def test_no_query_count_grows_with_the_data(study, client_of):
     member, paths = furnished(study, 6, owner=True)
     few = queries(client_of(member), paths)
@@ -45,6 +46,7 @@ def test_no_query_count_grows_with_the_data(study, client_of):
     assert {name: (few[name], many[name]) for name in few if many[name] > few[name]} == {}
 
 
+@pytest.mark.slow
 @pytest.mark.django_db(transaction=True)
 def test_every_page_is_accessible_self_contained_and_fits_a_phone(
     study, page_of, client_of, live_server

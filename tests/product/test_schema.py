@@ -55,6 +55,7 @@ def fuzz(operation, things, headers):
     check()
 
 
+@pytest.mark.slow
 def test_generated_requests_get_documented_answers_and_no_server_error(study, kept_connection):
     member = worked_study(study, 4, graded=6).annotator
     members.set_roles(member, Role.values)

@@ -38,6 +38,7 @@ def no_figures(monkeypatch):
     monkeypatch.setattr(figure_files, "save", lambda *_: None)
 
 
+@pytest.mark.slow
 def test_a_researcher_reads_filters_drills_down_and_downloads(page_of, transactional_db):
     _, member = synthetic_run(graded=0)
     page = page_of(member)

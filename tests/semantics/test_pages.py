@@ -51,6 +51,7 @@ def test_neighbours_and_a_synonym_test(researcher, page_of):
     assert not violations(page)
 
 
+@pytest.mark.slow
 def test_a_space_is_built_selected_and_found_in_the_downloaded_report(researcher, page_of):
     study = researcher.study
     nouns = {"micio": 6, "cane": 3, "governo": 1, "latte": 2}

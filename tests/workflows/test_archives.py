@@ -128,12 +128,12 @@ def import_file(path):
     return imported(Path(path).read_bytes()).pk
 
 
+@pytest.mark.slow
 def test_the_report_is_identical_on_the_other_database_and_back(worked, request, tmp_path):
     here = report_of(worked.study.pk)
     assert here["annotators/sentences.csv"] != here["suggestions/sentences.csv"]
     on_postgres = request.config.getoption("--postgres")
-    other = request.getfixturevalue("installation" if on_postgres else "team_installation")
-    other.command("migrate")
+    other = request.getfixturevalue("migrated_installation" if on_postgres else "team_installation")
     (tmp_path / "out.zip").write_bytes(archive_of(worked.study.pk))
     there = other.call(import_file, str(tmp_path / "out.zip"))
     assert other.call(report_of, there) == here

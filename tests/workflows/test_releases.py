@@ -137,6 +137,7 @@ def test_an_earlier_database_migrates(installation, release):
     )
 
 
+@pytest.mark.slow
 def test_the_first_database_migrates_on_postgresql(tmp_path):
     """A backup is for its own kind of database, so the rows come from the archive."""
     release = RELEASES[0]
