@@ -1,7 +1,7 @@
 """The moves that rules are made of. Each mends the commas around what it moves."""
 
 from corpora.reordering.clauses import Clause
-from corpora.reordering.nodes import Node, comma
+from corpora.reordering.nodes import DASHES, Node, comma
 from corpora.reordering.phrases import Phrase, as_phrase
 from corpora.reordering.sentence import Sentence
 from corpora.reordering.vocabulary import VOCABULARIES
@@ -19,7 +19,9 @@ def make_subject(clause: Clause, subject: Phrase) -> None:
 def put_back(clause: Clause, phrase: Phrase, anchor: Node, relation: str) -> None:
     """Puts a phrase from before the verb after `anchor`."""
     sentence = clause.sentence
-    if clause.precedes_comma(phrase):
+    opens_sentence = phrase.first is sentence.nodes[0]
+    is_set_off_by_dash = opens_sentence and sentence.next(phrase.last).form in DASHES
+    if clause.precedes_comma(phrase) or is_set_off_by_dash:
         sentence.drop(sentence.next(phrase.last))
         # A subject is not left with a comma between it and its verb.
         previous = sentence.previous(phrase.first)
@@ -28,6 +30,10 @@ def put_back(clause: Clause, phrase: Phrase, anchor: Node, relation: str) -> Non
         ]
         if previous.is_comma and any(noun.last is sentence.previous(previous) for noun in nouns):
             sentence.drop(previous)
+    if phrase.last.partner:
+        # American usage has the comma inside the quotation mark.
+        sentence.drop_if_comma(sentence.previous(phrase.last))
+        phrase.nodes = [node for node in phrase.nodes if node in sentence.nodes]
     sentence.put_after(anchor, phrase.nodes)
     sentence.attach(phrase.nodes, clause.head, relation)
     close_aside(sentence, phrase)

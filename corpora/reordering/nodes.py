@@ -9,6 +9,7 @@ NOMINAL = ("NOUN", "PROPN", "PRON", "NUM")
 VERBAL = ("VERB", "AUX")
 # No rule moves a phrase across one of these.
 STOPS = frozenset(".!?…;:。！？")
+DASHES = ("-", "--", "–", "—")
 
 
 def words(listed: str) -> frozenset[str]:

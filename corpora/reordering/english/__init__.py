@@ -1,13 +1,13 @@
 """The rules for English."""
 
 from corpora.reordering import adjuncts
-from corpora.reordering.english import clefts, inversions, quotations, topics
+from corpora.reordering.english import auxiliaries, clefts, inversions, quotations, topics
 
 TIERS = (
     (adjuncts.reporting_aside,),
     (quotations.fronted_quotation,),
     (clefts.cleft, clefts.pseudo_cleft),
-    (inversions.auxiliary_inversion,),
+    (auxiliaries.auxiliary_inversion,),
     (inversions.copular_inversion, inversions.locative_inversion),
     (topics.left_dislocation, topics.topicalisation),
     (adjuncts.fronted_adjunct,),

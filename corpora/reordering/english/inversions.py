@@ -1,20 +1,12 @@
-"""English subjects that stand after their verb or its auxiliary."""
-
-from itertools import dropwhile, pairwise
+"""English subjects that stand after their verb."""
 
 from corpora.reordering import moves
 from corpora.reordering.clauses import Clause, in_each_clause
 from corpora.reordering.codes import Rule
-from corpora.reordering.english import conjugation
-from corpora.reordering.nodes import NOMINAL, Node, words
+from corpora.reordering.nodes import DASHES, NOMINAL, Node, words
 from corpora.reordering.phrases import Phrase, as_phrase, trimmed
 from corpora.reordering.sentence import Sentence
 
-# A phrase that starts with one of these draws the auxiliary after it.
-NEGATIVES = words("never rarely seldom hardly scarcely little not only no nowhere nor neither")
-# They stand beside the auxiliary in a canonical sentence. Other phrases go to its end.
-MIDDLE_WORDS = words("never rarely seldom hardly scarcely little not no")
-CONDITIONAL_AUXILIARIES = words("had should were")
 PLACE_ADVERBS = words("here below above next then inside outside nearby down up out away")
 VERBS_OF_PLACE = words(
     "stand lie sit come go hang live follow emerge appear rise sail remain stretch flow walk run "
@@ -59,53 +51,18 @@ def locative_inversion(clause: Clause) -> list[Rule]:
     return [Rule.POSTVERBAL_SUBJECT, Rule.FRONTED_COMPLEMENT]
 
 
-@in_each_clause
-def auxiliary_inversion(clause: Clause) -> list[Rule]:
-    """`Never did I see it` → `I never saw it`, and `Had I known` → `If I had known`."""
-    sentence, auxiliary = clause.sentence, clause.finite
-    is_auxiliary = auxiliary.category == "AUX" or auxiliary.lemma in ("do", "have")
-    subject = _subject_after(sentence, auxiliary)
-    if not is_auxiliary or not subject or sentence.is_question:
-        return []
-    opening = _opening(sentence, auxiliary)
-    if not opening and auxiliary.key in CONDITIONAL_AUXILIARIES and clause.head.head:
-        conjunction = Node("if", "if", "SCONJ", relation="mark", head=clause.head)
-        sentence.put_before(auxiliary, [conjunction, *subject.nodes])
-        return [Rule.AUXILIARY_INVERSION]
-    start = next((at for at, node in enumerate(opening[:2]) if node.key in NEGATIVES), None)
-    is_governed = bool(opening) and opening[0].category == "ADP"
-    negative = None if start is None else as_phrase(opening[0 if is_governed else start :])
-    if not negative or (clause.subject and clause.subject.first in negative.nodes):
-        return []
-    verb = next((node for node in sentence.following(subject.last) if node.is_verb), None)
-    sentence.put_before(negative.first, subject.nodes)
-    if negative.first.key in ("nor", "neither"):
-        _replace_nor(sentence, negative.first, subject, auxiliary)
-        return [Rule.AUXILIARY_INVERSION]
-    is_in_middle = is_governed or (negative.first.key in MIDDLE_WORDS and len(negative.nodes) <= 2)
-    last = [auxiliary, *sentence.following(auxiliary)][-1]
-    sentence.put_after(auxiliary if is_in_middle else last, negative.nodes)
-    needs_do = negative.first.key == "not" and negative.last.key != "only"
-    if auxiliary.lemma == "do" and verb and not needs_do:
-        verb.form = conjugation.in_tense_of(auxiliary, verb.key)
-        sentence.drop(auxiliary)
-    return [Rule.AUXILIARY_INVERSION]
-
-
 def spell_out(verb: Node) -> None:
     """The `'s` of `here's` cannot lean on every subject."""
     if verb.key in CONTRACTIONS:
         verb.form, verb.clings_left = CONTRACTIONS[verb.key], False
 
 
-def _opening(sentence: Sentence, verb: Node) -> list[Node]:
+def opening_of(sentence: Sentence, verb: Node) -> list[Node]:
     """The words before the verb, back to a comma, with no `and` or `but` at their start."""
     nodes = sentence.leading_up_to(verb)
     for at in reversed(range(len(nodes))):
-        follows_clause = nodes[at].category == "CCONJ" and any(
-            node.is_finite for node in nodes[:at]
-        )
-        if nodes[at].is_comma or follows_clause:
+        follows_clause = any(node.is_finite for node in nodes[:at])
+        if nodes[at].is_comma or (nodes[at].category == "CCONJ" and follows_clause):
             nodes = nodes[at + 1 :]
             break
     nodes = trimmed(nodes)
@@ -115,7 +72,7 @@ def _opening(sentence: Sentence, verb: Node) -> list[Node]:
 def _fronted(clause: Clause) -> Phrase | None:
     """What stands in the subject's place, if it cannot be a subject."""
     sentence = clause.sentence
-    opening = _opening(sentence, clause.finite)
+    opening = opening_of(sentence, clause.finite)
     fronted = as_phrase(opening)
     if not fronted or sentence.is_question or fronted.last.key == "there":
         return None
@@ -140,64 +97,27 @@ def _fronted(clause: Clause) -> Phrase | None:
 
 
 def _rest_of_clause(clause: Clause) -> list[Node]:
-    """After a copula that is all subject, whatever the parser has made of it."""
-    sentence = clause.sentence
-    rest = list(
-        dropwhile(
-            lambda node: node.key in clause.vocabulary.preverbal, sentence.following(clause.finite)
-        )
-    )
+    """All that follows an inverted copula is its subject, whatever the parser makes of it."""
+    rest = clause.sentence.following(clause.finite)
+    while rest and rest[0].key in clause.vocabulary.preverbal:
+        rest = rest[1:]
     for at, node in enumerate(rest):
-        if (
-            not (node.is_comma or node.category == "CCONJ" or node.form in ("-", "--", "—"))
-            or node.clings_right
-        ):
-            continue
-        beyond = as_phrase(rest[at + 1 :])
-        if not beyond:
-            break
-        top = next(word for word in beyond.nodes if word.head not in beyond.nodes)
-        is_beside = top.head in (clause.head, None) and (top.is_verb or node.is_punctuation)
-        if is_beside and not (beyond.is_nominal and not beyond.has_finite_verb):
+        is_break = node.is_comma or node.category == "CCONJ" or node.form in DASHES
+        if is_break and not node.clings_right and _is_beside_subject(clause, node, rest[at + 1 :]):
             return rest[:at]
     return rest
 
 
+def _is_beside_subject(clause: Clause, separator: Node, nodes: list[Node]) -> bool:
+    """Whether what follows a comma or `and` is another clause or an aside, and not a list."""
+    beyond = as_phrase(nodes)
+    if not beyond or (beyond.is_nominal and not beyond.has_finite_verb):
+        return False
+    top = next(node for node in beyond.nodes if node.head not in beyond.nodes)
+    return top.head in (clause.head, None) and (top.is_verb or separator.is_punctuation)
+
+
 def _can_open_subject(sentence: Sentence, node: Node) -> bool:
-    is_attribute = (node.category == "ADJ" or node.is_participle) and sentence.next(
-        node
-    ).category in (*NOMINAL, "ADJ")
-    return is_attribute or node.category in (*NOMINAL, "DET")
-
-
-def _subject_after(sentence: Sentence, auxiliary: Node) -> Phrase | None:
-    rest = sentence.following(auxiliary)
-    if rest and rest[0].category == "PRON" and not rest[0].has("Poss", "Yes"):
-        return as_phrase(rest[:1])
-    head = next((node for node in rest if node.relation == "nsubj" or node.is_finite), None)
-    if not head or head.is_finite:
-        return _determined_noun(rest)
-    subject = as_phrase([node for node in rest if node.is_under(head)])
-    is_whole = subject is not None and subject.nodes == rest[: len(subject.nodes)]
-    return subject if is_whole else None
-
-
-def _determined_noun(nodes: list[Node]) -> Phrase | None:
-    """The `these people` of `these people rude`, where the parser has found no subject."""
-    if not nodes or nodes[0].category != "DET":
-        return None
-    for at, (node, following) in enumerate(pairwise(nodes), 1):
-        if node.category in NOMINAL and following.category not in NOMINAL:
-            return as_phrase(nodes[:at])
-    return None
-
-
-def _replace_nor(sentence: Sentence, nor: Node, subject: Phrase, auxiliary: Node) -> None:
-    """`Nor did he call` → `He did not call either`."""
-    follows_clause = sentence.previous(subject.first).is_comma
-    if follows_clause:
-        sentence.put_before(subject.first, [Node("and", "and", "CCONJ", head=auxiliary)])
-    nor.form = "not"
-    sentence.put_after(auxiliary, [nor])
-    last = [nor, *sentence.following(nor)][-1]
-    sentence.put_after(last, [Node("either", "either", "ADV", head=auxiliary)])
+    if node.category == "ADJ" or node.is_participle:
+        return sentence.next(node).category in (*NOMINAL, "ADJ")
+    return node.category in (*NOMINAL, "DET")

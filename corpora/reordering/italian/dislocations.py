@@ -1,22 +1,20 @@
 """Italian phrases that a clitic repeats."""
 
-from dataclasses import dataclass
-
 from corpora.reordering import moves
 from corpora.reordering.clauses import Clause, clause_of, in_each_clause
 from corpora.reordering.codes import Rule
-from corpora.reordering.italian import conjugation, spelling, subjects
+from corpora.reordering.italian import spelling, subjects
+from corpora.reordering.italian.clitics import (
+    OBJECT_CLITICS,
+    Clitic,
+    agrees_with,
+    clitics_of,
+    drop_clitic,
+    make_impersonal_verb_agree,
+)
 from corpora.reordering.nodes import Node, words
 from corpora.reordering.phrases import Phrase
 
-# The gender and number of each object clitic.
-OBJECT_CLITICS = {
-    "lo": ("Masc", "Sing"),
-    "la": ("Fem", "Sing"),
-    "l'": (None, "Sing"),
-    "li": ("Masc", "Plur"),
-    "le": ("Fem", "Plur"),
-}
 A = words("a ad al allo alla all' ai agli alle")
 IN = words("in nel nello nella nell' nei negli nelle su sul sullo sulla sull' sui sugli sulle")
 # `Ci` stands for a phrase with these verbs. With most others it is `us`.
@@ -31,21 +29,6 @@ PEOPLE = words(
     "uomo donna padre madre figlio figlia fratello sorella marito moglie ragazzo ragazza bambino "
     "bambina amico amica gente persona poeta medico maestro maestra ministro presidente cane gatto"
 )
-SUBJECT_PRONOUNS = words("io tu egli ella esso essa essi esse noi voi lui lei loro")
-
-
-@dataclass(frozen=True)
-class Clitic:
-    # `lo` for glielo, and `ne` for n'.
-    form: str
-    # The clitic's own node, or the verb that it is written with.
-    node: Node
-    # The verb that it completes.
-    verb: Node
-
-    @property
-    def is_enclitic(self) -> bool:
-        return self.node is self.verb
 
 
 @in_each_clause
@@ -57,7 +40,7 @@ def left_dislocation(clause: Clause) -> list[Rule]:
     # The nearest phrase is tried first, unless it is a likely subject.
     nearest_first = clause.before[::-1]
     nearest_first.sort(key=_is_likely_subject)
-    for clitic in _clitics(clause):
+    for clitic in clitics_of(clause):
         for phrase in nearest_first:
             if _repeats(clause, clitic, phrase):
                 return [Rule.LEFT_DISLOCATION, *_put_in_place(clause, clitic, phrase)]
@@ -68,11 +51,11 @@ def left_dislocation(clause: Clause) -> list[Rule]:
 def right_dislocation(clause: Clause) -> list[Rule]:
     """`L'ho letto, il libro` → `Ho letto il libro`, and `Lo so che piove` → `So che piove`."""
     sentence = clause.sentence
-    for clitic in _clitics(clause):
+    for clitic in clitics_of(clause):
         phrase = next((each for each in clause.after if _announces(clause, clitic, each)), None)
         if not phrase or clitic.verb is not clause.last_verb:
             continue
-        _drop(clause, clitic)
+        drop_clitic(clause, clitic)
         sentence.drop_if_comma(sentence.previous(phrase.first))
         applied = [Rule.RIGHT_DISLOCATION]
         if phrase.is_nominal:
@@ -86,30 +69,12 @@ def right_dislocation(clause: Clause) -> list[Rule]:
     return []
 
 
-def _clitics(clause: Clause) -> list[Clitic]:
-    sentence = clause.sentence
-    found = []
-    for node in sentence.span(clause.verbs[0], clause.finite)[:-1]:
-        form = {"n'": "ne", "c'": "ci"}.get(node.key, node.key.removeprefix("glie"))
-        found.append(Clitic(form, node, clause.last_verb))
-    # An infinitive further on may have it: `è facile ritrovarlo`.
-    for node in sentence.following(clause.finite):
-        is_object = node.category == "NOUN" and not clause.is_copular
-        opens_clause = node.is_finite or node.category == "CCONJ" or node.key == "per"
-        if is_object or opens_clause or node.is_comma:
-            break
-        parts = spelling.enclitics(node) if node.is_verb else None
-        if parts and parts.last:
-            found.append(Clitic(parts.last, node, node))
-    return found
-
-
 def _repeats(clause: Clause, clitic: Clitic, phrase: Phrase) -> bool:
     """Whether the clitic stands for this phrase before it."""
     is_labelled = phrase.relation == "dislocated"
     if phrase.is_clause and phrase.first.key == "che":
         return clitic.form in ("lo", "l'") and phrase is clause.before[0] and not clause.linker
-    if phrase.is_nominal and clitic.form in OBJECT_CLITICS and _agree(clitic, phrase):
+    if phrase.is_nominal and clitic.form in OBJECT_CLITICS and agrees_with(clitic, phrase):
         return is_labelled or phrase.relation == "obj" or _is_not_subject(clause, clitic, phrase)
     if phrase.is_nominal:
         # A hanging topic, which lacks the preposition that its clitic stands for.
@@ -128,16 +93,6 @@ def _repeats(clause: Clause, clitic: Clitic, phrase: Phrase) -> bool:
     if clitic.form in ("mi", "ti"):
         return opener in A and phrase.last.key == f"{clitic.form[0]}e"
     return clitic.form == "gli" and opener in A and not clause.precedes_comma(phrase)
-
-
-def _agree(clitic: Clitic, phrase: Phrase) -> bool:
-    gender, number = OBJECT_CLITICS[clitic.form]
-    if phrase.head.key == "ciò":
-        return number == "Sing"
-    if phrase.head.key in SUBJECT_PRONOUNS and phrase.relation == "nsubj":
-        return False
-    has_gender = gender is None or phrase.feature("Gender") in (gender, None)
-    return has_gender and (phrase.feature("Number") in (number, None) or phrase.number == number)
 
 
 def _is_likely_subject(phrase: Phrase) -> bool:
@@ -193,7 +148,7 @@ def _announces(clause: Clause, clitic: Clitic, phrase: Phrase) -> bool:
     if phrase.is_clause:
         is_complement = phrase.first.key == "che" and phrase.relation in ("ccomp", "dislocated")
         return is_complement and clitic.form in ("lo", "l'")
-    if not phrase.is_nominal or not _agree(clitic, phrase) or phrase.opener.category != "DET":
+    if not phrase.is_nominal or not agrees_with(clitic, phrase) or phrase.opener.category != "DET":
         return False
     is_set_off = clause.follows_comma(phrase) and phrase is clause.after[-1]
     is_definite = not phrase.opener.has("Definite", "Ind")
@@ -215,8 +170,8 @@ def _put_in_place(clause: Clause, clitic: Clitic, phrase: Phrase) -> list[Rule]:
             sentence, clause.finite, has_object=_is_complete(clause, clitic)
         )
     if is_object:
-        _agree_impersonal_verb(clause, phrase)
-    _drop(clause, clitic)
+        make_impersonal_verb_agree(clause, phrase)
+    drop_clitic(clause, clitic)
     clause = clause_of(sentence, clause.finite)
     anchor = moves.object_place(clause, clitic.verb)
     if not is_object and phrase.is_nominal:
@@ -268,34 +223,3 @@ def _end_of_object(clause: Clause, verb: Node) -> Node:
         if node.category not in ("DET", "ADJ") and not (node.key == "a" and clause.is_copular):
             break
     return verb
-
-
-def _agree_impersonal_verb(clause: Clause, phrase: Phrase) -> None:
-    """`I libri li si legge` → `Si leggono i libri`."""
-    finite = clause.finite
-    is_impersonal = clause.sentence.previous(finite).key == "si"
-    if is_impersonal and phrase.feature("Number") == "Plur" and finite.has("Tense", "Pres"):
-        finite.form = conjugation.conjugate(finite.lemma, "present", is_plural=True) or finite.form
-
-
-def _drop(clause: Clause, clitic: Clitic) -> None:
-    """A participle that agreed with the clitic stops agreeing."""
-    parts = spelling.enclitics(clitic.node) if clitic.is_enclitic else None
-    if parts:
-        clitic.node.form = parts.without_last
-        return
-    is_reflexive = clause.sentence.previous(clitic.node).key in spelling.CLITICS_ALONE
-    spelling.drop_proclitic(clause.sentence, clitic.node)
-    participle = next((node for node in clause.verbs if node.is_participle), None)
-    if not participle or clitic.form not in (*OBJECT_CLITICS, "ne"):
-        return
-    if clause.finite.lemma == "avere":
-        participle.form = participle.form[:-1] + "o"
-    elif is_reflexive and clitic.form != "ne":
-        participle.form = participle.form[:-1] + _subjects_ending(clause)
-
-
-def _subjects_ending(clause: Clause) -> str:
-    is_feminine = clause.subject is not None and clause.subject.feature("Gender") == "Fem"
-    singular, plural = "ae" if is_feminine else "oi"
-    return plural if clause.finite.has("Number", "Plur") else singular

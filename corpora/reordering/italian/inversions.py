@@ -125,9 +125,8 @@ def _is_asked(clause: Clause) -> bool:
 def _is_predicate(clause: Clause, phrase: Phrase) -> bool:
     if phrase.is_prepositional or phrase.is_adverb:
         return False
-    if phrase.opener.category != "DET" and (
-        phrase.head.category == "ADJ" or phrase.head.is_participle
-    ):
+    is_adjective = phrase.head.category == "ADJ" or phrase.head.is_participle
+    if is_adjective and phrase.opener.category != "DET":
         return True
     if not phrase.is_nominal or phrase.relation == "obl":
         return False

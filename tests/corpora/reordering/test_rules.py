@@ -38,6 +38,7 @@ PARSED = {
         È lei che parla e che decide. → Lei parla e decide.
         Siamo noi a pagare il conto. → Noi paghiamo il conto.
         È quando piove che Anna legge un libro. → Anna legge un libro quando piove.
+        La risposta penso di averla trovata qui. → Penso di avere trovato la risposta qui.
         Anna legge un libro.
         Il padre lo ama.
         È vero che piove.
@@ -65,6 +66,8 @@ PARSED = {
         Despite the rain, we walked. → We walked, despite the rain.
         In 1901, Kipling wrote “Kim.” → Kipling wrote “Kim” in 1901.
         What matters is that we won. → It matters that we won.
+        In the film “Kim,” the boy travels. → The boy travels in the film “Kim”.
+        If you want fish - it is good. → It is good if you want fish.
         The boy read the book.
         It is clear that he left.
         For example, cats purr.
