@@ -32,7 +32,7 @@ def table(sentence_set: SentenceSet) -> tuple[list[str], writing.Rows]:
     design, masking = sentence_set.design, sentence_set.masking
     named_parts = [*sentence_set.regions, *sentence_set.word_columns]
     current = Sentence.objects.filter(item__sentence_set=sentence_set, retired_at=None)
-    export = exported.Export(
+    export = exported.ExportColumns(
         design,
         sentence_set.columns,
         masking,

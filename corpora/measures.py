@@ -12,7 +12,7 @@ from corpora.sentence_drafts import SentenceDraft
 WORD, REGION, SENTENCE = LEVELS = ("word", "region", "sentence")
 
 
-class Measure(NamedTuple):
+class MeasureValue(NamedTuple):
     """One value. A word's offsets are as its file divided the text, so may take in punctuation."""
 
     sentence_id: int
@@ -26,7 +26,7 @@ class Measure(NamedTuple):
 
 
 class ExtraCell(NamedTuple):
-    """As a `Measure`, before it is known to be a number."""
+    """As a `MeasureValue`, before it is known to be a number."""
 
     sentence_id: int
     level: str
@@ -37,9 +37,9 @@ class ExtraCell(NamedTuple):
     text: str
 
 
-def read(sets: Iterable[SentenceSet]) -> list[Measure]:
+def read(sets: Iterable[SentenceSet]) -> list[MeasureValue]:
     """Those of the sets' current sentences, a column at a time. Missing values are left out."""
-    measures: list[Measure] = []
+    measures: list[MeasureValue] = []
     for sentence_set in sets:
         columns: dict[tuple[str, str], list[ExtraCell]] = defaultdict(list)
         for cell in _cells(sentence_set):
@@ -49,12 +49,12 @@ def read(sets: Iterable[SentenceSet]) -> list[Measure]:
     return measures
 
 
-def _as_measures(column: list[ExtraCell]) -> Iterator[Measure]:
+def _as_measures(column: list[ExtraCell]) -> Iterator[MeasureValue]:
     mark = numeric.decimal_mark(cell.text for cell in column)
     if mark is not None:
         for cell in column:
             if (value := numeric.value(cell.text, mark)) is not None:
-                yield Measure(*cell[:6], value)
+                yield MeasureValue(*cell[:6], value)
 
 
 def _cells(sentence_set: SentenceSet) -> Iterator[ExtraCell]:

@@ -10,7 +10,7 @@ from corpora.words import Word
 from studies.errors import Refusal
 
 
-class Token(NamedTuple):
+class TextToken(NamedTuple):
     """A word, or one sign of punctuation."""
 
     start: int
@@ -126,18 +126,18 @@ def _bridged(names: list[str], name: str) -> list[str]:
     return [name if inside[0] <= index <= inside[-1] else each for index, each in enumerate(names)]
 
 
-def _tokens(sentence: SentenceDraft) -> list[Token]:
-    words = [Token(word.start, word.end) for word in sentence.words]
+def _tokens(sentence: SentenceDraft) -> list[TextToken]:
+    words = [TextToken(word.start, word.end) for word in sentence.words]
     in_a_word = {at for start, end in words for at in range(start, end)}
     signs = [
-        Token(at, at + 1)
+        TextToken(at, at + 1)
         for at, character in enumerate(sentence.text)
         if at not in in_a_word and not character.isspace()
     ]
     return sorted(words + signs)
 
 
-def _as_regions(tokens: list[Token], names: list[str]) -> list[Region]:
+def _as_regions(tokens: list[TextToken], names: list[str]) -> list[Region]:
     """Where an edit has torn a region apart, its longest part keeps the name."""
     longest: dict[str, Region] = {}
     for name, run in groupby(zip(names, tokens, strict=True), key=lambda named: named[0]):

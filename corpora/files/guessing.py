@@ -18,7 +18,7 @@ from corpora.files.columns import (
 from corpora.files.guessing_variants import guess_variants
 from corpora.files.layouts.blanks import BLANK
 from corpora.files.layouts.pieces import without_punctuation
-from corpora.files.sample import Sample, commonly_repeat
+from corpora.files.sample import SampledTable, commonly_repeat
 from corpora.files.tables import HEAD_ROWS, Row, heading
 from corpora.files.variants import baseline_score
 from corpora.text import fold, is_unspaced, tidy
@@ -29,7 +29,7 @@ LEAST_LIKENESS = 60
 
 def guess_roles(columns: Sequence[str], rows: Sequence[Row], chosen: Roles) -> Roles:
     """The `chosen` roles, where an empty list is none, and the others that are plain."""
-    sample = Sample(columns, rows, chosen)
+    sample = SampledTable(columns, rows, chosen)
     for role, names in HEADERS.items():
         sample.give(role, sample.headed(names)[:1])
     if len(columns) == 1 and not sample.of(*WIDE_ROLES):
@@ -45,7 +45,7 @@ def guess_roles(columns: Sequence[str], rows: Sequence[Row], chosen: Roles) -> R
     return {role: found for role, found in sample.roles.items() if found}
 
 
-def _guess_variant_columns(sample: Sample) -> bool:
+def _guess_variant_columns(sample: SampledTable) -> bool:
     """Whether each variant has a column of sentences."""
     paper_columns = sample.of(NON_CANONICAL, CANONICAL)
     if not sample.of(*WIDE_ROLES) and sample.of("text", "word", "context"):
@@ -61,7 +61,7 @@ def _guess_variant_columns(sample: Sample) -> bool:
     return True
 
 
-def _alike_sentences(sample: Sample) -> list[str]:
+def _alike_sentences(sample: SampledTable) -> list[str]:
     """Columns that have much the same words, row by row."""
     columns = [
         column
@@ -86,7 +86,7 @@ def _alike_sentences(sample: Sample) -> list[str]:
     return alike if len(alike) > 1 else []
 
 
-def _guess_paper_labels(sample: Sample) -> bool:
+def _guess_paper_labels(sample: SampledTable) -> bool:
     """Whether a column, however it is headed, says canonical or non-canonical."""
 
     def has_paper_labels(column: str) -> bool:
@@ -102,7 +102,7 @@ def _guess_paper_labels(sample: Sample) -> bool:
     return any(map(has_paper_labels, sample.of("variant")))
 
 
-def _has_rows_within_sentences(sample: Sample) -> bool:
+def _has_rows_within_sentences(sample: SampledTable) -> bool:
     if sample.of("word", "context", "region", "position") or not sample.of("text"):
         return True
     ids = sample.of("id") or sample.headed(FURTHER_HEADERS["id"])[:1] or sample.of("text")
@@ -110,7 +110,7 @@ def _has_rows_within_sentences(sample: Sample) -> bool:
     return commonly_repeat(keys)
 
 
-def _guess_from_further_headers(sample: Sample) -> None:
+def _guess_from_further_headers(sample: SampledTable) -> None:
     for column in sample.of("text"):
         if sample.mostly(column, str.isdecimal) and sample.headed(FURTHER_HEADERS["word"]):
             # `sentence` over 1, 2, 3.
@@ -127,7 +127,7 @@ def _guess_from_further_headers(sample: Sample) -> None:
     guess_variants(sample)
 
 
-def _guess_words(sample: Sample) -> None:
+def _guess_words(sample: SampledTable) -> None:
     if not sample.of("text"):
         with_blanks = [c for c in sample.free("id") if sample.mostly(c, BLANK.search)]
         sample.give("text", with_blanks[:1])
@@ -154,7 +154,7 @@ def _guess_words(sample: Sample) -> None:
         sample.give("context", openings[:1])
 
 
-def _is_unfinished_before(sample: Sample, word: str) -> bool:
+def _is_unfinished_before(sample: SampledTable, word: str) -> bool:
     """Whether the sentences stop short of the words in this column, as `He slept in a,bed` does."""
     [text] = sample.of("text")
     if "text" in sample.chosen or any(map(run_ons.SENTENCE_END.search, sample.first_cells(text))):
@@ -177,7 +177,7 @@ def _has_stem_of(text: str, word: str) -> bool:
     return word[: max(3, len(word) - 3)] in text
 
 
-def _words_for_a_gap(sample: Sample) -> list[str]:
+def _words_for_a_gap(sample: SampledTable) -> list[str]:
     """One column, or several if their headers set them against each other."""
     if plainly_headed := sample.headed(FURTHER_HEADERS["word"]):
         return plainly_headed[:1]
@@ -194,7 +194,7 @@ def _words_for_a_gap(sample: Sample) -> list[str]:
     return columns if len(columns) == 1 or any(map(baseline_score, columns)) else named
 
 
-def _guess_position(sample: Sample) -> None:
+def _guess_position(sample: SampledTable) -> None:
     columns = sample.headed(FURTHER_HEADERS["position"], "variant")
     columns = [column for column in columns if sample.mostly(column, numeric.is_number)]
     if sample.of("word"):
@@ -203,7 +203,7 @@ def _guess_position(sample: Sample) -> None:
     sample.give("position", columns[:1])
 
 
-def _guess_regions(sample: Sample) -> None:
+def _guess_regions(sample: SampledTable) -> None:
     if sample.of("word", "context"):
         return
     names = sample.headed(FURTHER_HEADERS["region"])
@@ -217,7 +217,7 @@ def _guess_regions(sample: Sample) -> None:
         _guess_position(sample)
 
 
-def _is_in_text(sample: Sample, column: str, test: Callable[[str, str], bool]) -> bool:
+def _is_in_text(sample: SampledTable, column: str, test: Callable[[str, str], bool]) -> bool:
     places = [sample.index[name] for name in (*sample.of("text"), column)]
     rows = [[fold(tidy(row[at])) for at in places] for row in sample.rows[:HEAD_ROWS]]
     rows = [[text, cell] for text, cell in rows if text]

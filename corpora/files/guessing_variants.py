@@ -8,14 +8,14 @@ from corpora import experiments, numeric
 from corpora.designs import MOST_VARIANTS
 from corpora.files import run_ons
 from corpora.files.columns import FURTHER_HEADERS, HEADERS
-from corpora.files.sample import Sample
+from corpora.files.sample import SampledTable
 from corpora.files.tables import heading
 
 MOST_FACTORS = 3
 MOST_FACTOR_CANDIDATES = 12
 
 
-def guess_variants(sample: Sample) -> None:
+def guess_variants(sample: SampledTable) -> None:
     if not sample.of("variant", "factors") and len(sample.of("word")) < 2:
         sample.give("variant", sample.headed(FURTHER_HEADERS["variant"])[:1])
     ids = sample.headed([*HEADERS["id"], *FURTHER_HEADERS["id"]], "id")
@@ -40,14 +40,14 @@ def guess_variants(sample: Sample) -> None:
             sample.give("factors", _columns_that_cross(sample, variant))
 
 
-def _factor_candidates(sample: Sample) -> list[str]:
+def _factor_candidates(sample: SampledTable) -> list[str]:
     columns = [c for c in sample.free("structures") if not sample.mostly(c, numeric.is_number)]
     columns = [c for c in columns if heading(c) not in experiments.HEADERS]
     columns = [c for c in columns if not sample.mostly(c, lambda cell: cell.count(" ") > 2)]
     return [c for c in columns if 2 <= sample.count([c]) <= MOST_VARIANTS][:MOST_FACTOR_CANDIDATES]
 
 
-def _columns_that_tell_apart(sample: Sample, item: list[str]) -> list[str]:
+def _columns_that_tell_apart(sample: SampledTable, item: list[str]) -> list[str]:
     """The fewest whose cells say which of an item's sentences a row has."""
     is_whole = sample.of("text") and not sample.of("region", "position")
     place = [] if is_whole else sample.of("position") or sample.of("region")
@@ -73,7 +73,7 @@ def _columns_that_tell_apart(sample: Sample, item: list[str]) -> list[str]:
     return []
 
 
-def _columns_that_restart(sample: Sample, item: list[str]) -> list[str]:
+def _columns_that_restart(sample: SampledTable, item: list[str]) -> list[str]:
     """In a list of words with no positions, those that change where a like sentence starts."""
     if not sample.of("word") or sample.of("text", "context", "position"):
         return []
@@ -101,7 +101,7 @@ def _columns_that_restart(sample: Sample, item: list[str]) -> list[str]:
     return list(max(dividing, key=lambda columns: sample.count([*item, *columns]), default=()))
 
 
-def _columns_that_cross(sample: Sample, variant: list[str]) -> list[str]:
+def _columns_that_cross(sample: SampledTable, variant: list[str]) -> list[str]:
     """Those whose levels the variant decides, and which give each variant exactly once."""
     variants = sample.count(variant)
     if variants < 4:

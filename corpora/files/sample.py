@@ -10,7 +10,7 @@ from corpora.files.tables import HEAD_ROWS, Row, heading
 SAMPLED_ROWS = 5_000
 
 
-class Sample:
+class SampledTable:
     """With the roles that its columns have been given so far."""
 
     def __init__(self, columns: Sequence[str], rows: Sequence[Row], chosen: Roles) -> None:

@@ -60,7 +60,7 @@ def file(items=ITEMS, design=ORDERS, masking=CONTENT_WORDS):
         alignment.link(draft, design.baseline)
         drafts.append(draft)
     extras = [variant_column("rating", variant) for variant in design.variants]
-    export = exported.Export(design, extras, masking, is_brief=False)
+    export = exported.ExportColumns(design, extras, masking, is_brief=False)
     return factories.as_csv([export.header(), *export.rows(drafts)])
 
 

@@ -49,7 +49,7 @@ def as_csv(rows, **dialect):
 def tagged_file(pairs):
     """A file that needs no tagger. Its pairs' ids are 1, 2 and so on."""
     drafts = [draft(a, b, str(n), domain) for n, (domain, a, b) in enumerate(pairs, 1)]
-    export = exported.Export()
+    export = exported.ExportColumns()
     return as_csv([export.header(), *export.rows(drafts)])
 
 

@@ -3,7 +3,7 @@
 from corpora import limits
 from corpora.changes import SetChange
 from corpora.designs import PAPER, Design
-from corpora.files import exported
+from corpora.files import exported, restoring
 from corpora.files.columns import Roles, columns_in
 from corpora.files.formats import LoadedFile
 from corpora.files.layouts.items import Items
@@ -55,7 +55,7 @@ def read(source: FileSource) -> SetChange:
         cells = record.cells
         extra = record.renamed(stored_as)
         draft = reader.draft(record, {variant: cells[variant] for variant in variants}, extra)
-        exported.read_extras(draft, {name: cells[name] for name in curation}, source.settings)
+        restoring.read_row(draft, {name: cells[name] for name in curation}, source.settings)
         if len(source.settings.get("set_credit", "")) > limits.LONGEST_CREDIT:
             del source.settings["set_credit"]
             raise Refusal(f"Its credit is over the limit of {limits.LONGEST_CREDIT:,} characters.")
@@ -63,5 +63,5 @@ def read(source: FileSource) -> SetChange:
 
     source.for_each(source.records(), add)
     change = items.as_change(design, stored_as.values(), variants=variants)
-    exported.finish(change, source.settings)
+    restoring.finish(change, source.settings)
     return change
