@@ -14,6 +14,7 @@ from predictions import runs
 from predictions.models import Run
 from studies import jobs, members, resources
 from studies.errors import Refusal
+from studies.jobs import pulse
 from studies.jobs.queueing import OUTSTANDING
 from studies.models import Job, Study
 
@@ -71,6 +72,9 @@ def time_runs(name: str, count: int, settings: dict[str, bool] | None = None) ->
 def import_english(path: str, set_name: str) -> None:
     study = Study.objects.first() or members.create_study(None, "Benchmark", "en")
     sentences = import_file(study, set_name, Path(path).name, Path(path).read_bytes())
+    # Or the real worker would take this process for a dead one, and its jobs away.
+    pulse.busy.set()
+    pulse.start([], clock=None)
     jobs.drain([jobs.Queue.GENERAL])
     _is_done(sentences.work)
 
