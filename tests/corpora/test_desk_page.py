@@ -53,6 +53,14 @@ def test_single_sentences_get_their_variants_by_keyboard(study, admin, page_of):
     for key in ("Tab", "ArrowRight", "Shift+ArrowLeft", "Shift+ArrowLeft"):
         keys.press(key)
     expect(box).to_have_value("Pane mangia Luca.")
+    box.focus()
+    keys.type("Ora ")
+    for earlier in ("OraPane mangia Luca.", "Pane mangia Luca.", "Mangia pane Luca."):
+        keys.press("Control+z")
+        expect(box).to_have_value(earlier)
+    expect(page.get_by_role("option")).to_have_text(["Mangia", "pane", "Luca"])
+    keys.press("Control+Shift+Z")
+    expect(box).to_have_value("Pane mangia Luca.")
     keys.press("Escape")
     expect(box).to_have_value("Luca mangia pane.")
     keys.press("Escape")

@@ -1,17 +1,20 @@
 /** The box that a variant is typed in, and the row of its phrases. Each follows the other. */
 
 import { byId, element } from "./page.js";
+import { UndoHistory } from "./undoing.js";
 
 export class Editor {
   #box = byId("text");
   #row = byId("phrases");
   #phrased;
+  #history;
   #chosen = 0;
   #dragged = null;
 
   /** `onChange` is called after each change that a person makes. */
   constructor(onChange) {
     this.onChange = onChange;
+    this.#box.addEventListener("beforeinput", (event) => this.#beforeTyping(event));
     this.#box.addEventListener("input", () => {
       this.#phrased.retype(this.#box.value);
       this.#followCaret();
@@ -42,6 +45,7 @@ export class Editor {
 
   show(phrased) {
     this.#phrased = phrased;
+    this.#history = new UndoHistory();
     this.#box.value = phrased.text;
     this.choose(0);
   }
@@ -68,8 +72,44 @@ export class Editor {
     this.#move(from, from + step);
   }
 
+  undo() {
+    this.#restore(this.#history.undo(this.#state));
+  }
+
+  redo() {
+    this.#restore(this.#history.redo(this.#state));
+  }
+
+  get #state() {
+    const { text, cuts } = this.#phrased;
+    return { text, cuts, caret: this.#box.selectionEnd };
+  }
+
+  #restore(state) {
+    if (!state) return;
+    const { text, cuts, caret } = state;
+    Object.assign(this.#phrased, { text, cuts });
+    this.#box.value = text;
+    this.choose(this.#phrased.indexAt(caret));
+    this.#box.setSelectionRange(caret, caret);
+    this.onChange();
+  }
+
+  #beforeTyping(event) {
+    // These two come from the browser's menu.
+    if (event.inputType === "historyUndo" || event.inputType === "historyRedo") {
+      event.preventDefault();
+      return event.inputType === "historyUndo" ? this.undo() : this.redo();
+    }
+    // So that typing is undone a word at a time.
+    const endsWord = event.data === " ";
+    this.#history.keep(this.#state, endsWord ? null : event.inputType);
+  }
+
   #move(from, to) {
+    const before = this.#state;
     const index = this.#phrased.move(from, to);
+    if (index !== from) this.#history.keep(before);
     this.#box.value = this.#phrased.text;
     this.choose(index);
     this.onChange();

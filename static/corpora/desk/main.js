@@ -171,6 +171,8 @@ const ACTIONS = {
   later: () => editor.moveBy(1),
   previousPhrase: () => editor.chooseBy(-1),
   nextPhrase: () => editor.chooseBy(1),
+  undo: () => editor.undo(),
+  redo: () => editor.redo(),
   switchText,
   agree() {
     for (const warning of state.warnings) agreedWarnings.add(warning);
@@ -179,14 +181,24 @@ const ACTIONS = {
   },
 };
 const KEYS_ANYWHERE = { PageDown: "skip", PageUp: "back" };
-const KEYS_WHILE_WRITING = { "Ctrl+Enter": "acceptSame", Escape: "switchText", "Alt+ArrowUp": "earlier", "Alt+ArrowDown": "later" };
+const KEYS_WHILE_WRITING = {
+  "Ctrl+Enter": "acceptSame",
+  Escape: "switchText",
+  "Alt+ArrowUp": "earlier",
+  "Alt+ArrowDown": "later",
+  "Ctrl+Z": "undo",
+  "Ctrl+Shift+Z": "redo",
+  "Ctrl+Y": "redo",
+};
 const KEYS_IN_BOX = { Enter: "accept", "Shift+Enter": "accept" };
 const KEYS_IN_ROW = { Enter: "accept", ArrowLeft: "previousPhrase", ArrowRight: "nextPhrase", "Shift+ArrowLeft": "earlier", "Shift+ArrowRight": "later" };
 
 function actionOf(event) {
   const isMirrored = getComputedStyle(byId("phrases")).direction === "rtl";
   const key = (isMirrored && { ArrowLeft: "ArrowRight", ArrowRight: "ArrowLeft" }[event.key]) || event.key;
-  const name = [(event.ctrlKey || event.metaKey) && "Ctrl", event.altKey && "Alt", event.shiftKey && "Shift", key].filter(Boolean).join("+");
+  // A letter's case depends on Shift and Caps Lock.
+  const keyName = key.length === 1 ? key.toUpperCase() : key;
+  const name = [(event.ctrlKey || event.metaKey) && "Ctrl", event.altKey && "Alt", event.shiftKey && "Shift", keyName].filter(Boolean).join("+");
   if (!open) return KEYS_ANYWHERE[name];
   // On a link or a button, Enter is theirs.
   const ofThePlace = editor.isInRow ? KEYS_IN_ROW : event.target.matches("a, button, summary") ? {} : KEYS_IN_BOX;
