@@ -17,6 +17,8 @@ SEPARATOR = "|"
 SAME_WORD = "same_word"
 # What a word is unless the evidence says otherwise: finite, indicative, positive.
 UNMARKED = {"Fin", "Ind", "Pos"}
+# Universal Dependencies calls both “Imp”, and a code does not name its feature.
+DISTINCT_CODES = {("Tense", "Imp"): "Imperf", ("Mood", "Imp"): "Imperat"}
 
 CATEGORIES = {
     "NOUN": _("noun"),
@@ -65,7 +67,8 @@ def of_candidate(target: WordAnalysis, candidate: WordAnalysis, relation: str) -
 
 
 def of_word(word: WordAnalysis, relation: str = "") -> str:
-    marked = [value for value in word.features.values() if value not in UNMARKED]
+    codes = [DISTINCT_CODES.get((name, value), value) for name, value in word.features.items()]
+    marked = [code for code in codes if code not in UNMARKED]
     return SEPARATOR.join([word.school_category, " ".join(marked), relation])
 
 

@@ -10,6 +10,7 @@ from annotation.models import Card, Change, Plan
 from annotation.queue import assigning
 from annotation.suggestions import evidence
 from cloze.models import Collection
+from semantics.science.analysis import WordAnalysis
 from tests.annotation.factories import one_target
 from tests.cloze.test_collecting import opened
 from workflows.archives import format_2
@@ -29,6 +30,14 @@ from workflows.archives import format_2
 )
 def test_evidence_that_was_stored_in_english_reads_the_same(english):
     assert evidence.in_words(upgrading.evidence_as_codes(english)) == english
+
+
+def test_evidence_tells_the_imperfect_from_the_imperative():
+    def shown(morphology):
+        return evidence.in_words(evidence.of_word(WordAnalysis("dire", "VERB", morphology)))
+
+    assert shown("Mood=Ind|Number=Sing|Person=3|Tense=Imp") == "verb, imperf 3 sg"
+    assert shown("Mood=Imp|Number=Plur|Person=2|Tense=Pres") == "verb, imperat pres 2 pl"
 
 
 def test_an_earlier_archive_keeps_only_the_admins_own_texts():
