@@ -1,11 +1,14 @@
-"""Where every page belongs: the bar of sections, and under it the row of one section's pages."""
+"""Where every page belongs: the bar of sections, and under it the row of one section's pages.
+
+A study's labels are in the language of the page that shows them, so Italian above an Italian Grade.
+"""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
 from django import template
 from django.urls import reverse
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
 from annotation.roles_and_limits import GRADES, RUNS_THE_TEAM
@@ -38,60 +41,60 @@ class Section:
 OVERVIEW = "workflows:overview"
 
 SENTENCES = [
-    Page("Sets", "corpora:sets", SEES_RESULTS, also=["reports:set_export"]),
-    Page("Frequency bands", "corpora:bands", SEES_RESULTS),
+    Page(_("Sets"), "corpora:sets", SEES_RESULTS, also=["reports:set_export"]),
+    Page(_("Frequency bands"), "corpora:bands", SEES_RESULTS),
 ]
 PREDICTIONS = [
-    Page("Runs", "predictions:runs", SEES_RESULTS, also=["reports:run_download"]),
-    Page("Try a sentence", "predictions:try", SEES_RESULTS, also=["predictions:trial"]),
-    Page("Cloze", "cloze:groups", SEES_RESULTS),
+    Page(_("Runs"), "predictions:runs", SEES_RESULTS, also=["reports:run_download"]),
+    Page(_("Try a sentence"), "predictions:try", SEES_RESULTS, also=["predictions:trial"]),
+    Page(_("Cloze"), "cloze:groups", SEES_RESULTS),
 ]
 GRADING = [
     # Before Grade, which hands out targets as soon as it is opened.
-    Page("Progress", "annotation:team", RUNS_THE_TEAM),
-    Page("Grade", "annotation:grade", GRADES),
-    Page("My work", "annotation:my_work", GRADES),
-    Page("Plan and scale", "annotation:plan", RUNS_THE_TEAM, also=["annotation:scale"]),
-    Page("Practice and decisions", "annotation:decisions", RUNS_THE_TEAM),
-    Page("Agreement", "annotation:agreement", RUNS_THE_TEAM),
-    Page("Adjudication", "annotation:adjudicate", RUNS_THE_TEAM),
-    Page("Import grades", "annotation:imports", RUNS_THE_TEAM, also=["annotation:import"]),
-    Page("History", "annotation:history", RUNS_THE_TEAM),
+    Page(_("Progress"), "annotation:team", RUNS_THE_TEAM),
+    Page(_("Grade"), "annotation:grade", GRADES),
+    Page(_("My work"), "annotation:my_work", GRADES),
+    Page(_("Plan and scale"), "annotation:plan", RUNS_THE_TEAM, also=["annotation:scale"]),
+    Page(_("Practice and decisions"), "annotation:decisions", RUNS_THE_TEAM),
+    Page(_("Agreement"), "annotation:agreement", RUNS_THE_TEAM),
+    Page(_("Adjudication"), "annotation:adjudicate", RUNS_THE_TEAM),
+    Page(_("Import grades"), "annotation:imports", RUNS_THE_TEAM, also=["annotation:import"]),
+    Page(_("History"), "annotation:history", RUNS_THE_TEAM),
 ]
 SIMILARITY = [
-    Page("Methods", "semantics:methods", SEES_RESULTS),
-    Page("Add a method", "semantics:presets", SEES_RESULTS, also=["semantics:new_method"]),
-    Page("Corpora", "semantics:corpora", SEES_RESULTS),
-    Page("Neighbours", "semantics:neighbours", SEES_RESULTS),
+    Page(_("Methods"), "semantics:methods", SEES_RESULTS),
+    Page(_("Add a method"), "semantics:presets", SEES_RESULTS, also=["semantics:new_method"]),
+    Page(_("Corpora"), "semantics:corpora", SEES_RESULTS),
+    Page(_("Neighbours"), "semantics:neighbours", SEES_RESULTS),
     Page(
-        "Synonym tests",
+        _("Synonym tests"),
         "semantics:tests",
         SEES_RESULTS,
         also=["semantics:test", "semantics:sitting"],
     ),
 ]
 # Its tabs depend on the study's data, so the report fills the second row itself.
-REPORT = [Page("Report", "reports:report", [Role.RESEARCHER])]
+REPORT = [Page(_("Report"), "reports:report", [Role.RESEARCHER])]
 SETTINGS = [
-    Page("General", "workflows:settings", MANAGES_STUDY),
-    Page("People", "studies:people", MANAGES_STUDY),
+    Page(_("General"), "workflows:settings", MANAGES_STUDY),
+    Page(_("People"), "studies:people", MANAGES_STUDY),
 ]
 
 # In the order in which a study is done.
 SECTIONS = [
-    Section("Sentences", SENTENCES),
-    Section("Predictions", PREDICTIONS),
-    Section("Grading", GRADING),
-    Section("Similarity", SIMILARITY),
-    Section("Report", REPORT),
-    Section("Settings", SETTINGS),
+    Section(_("Sentences"), SENTENCES),
+    Section(_("Predictions"), PREDICTIONS),
+    Section(_("Grading"), GRADING),
+    Section(_("Similarity"), SIMILARITY),
+    Section(_("Report"), REPORT),
+    Section(_("Settings"), SETTINGS),
 ]
-# Someone who only grades has two pages. Both fit in the bar, in that person's own language.
+# Someone who only grades has two pages. Both fit in the bar.
 ANNOTATORS_SECTIONS = [
     Section(page.label, [page])
     for page in (
-        Page(gettext_lazy("Grade"), "annotation:grade"),
-        Page(gettext_lazy("My work"), "annotation:my_work"),
+        Page(_("Grade"), "annotation:grade"),
+        Page(_("My work"), "annotation:my_work"),
     )
 ]
 SITE = [

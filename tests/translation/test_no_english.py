@@ -133,9 +133,13 @@ def test_an_annotators_pages(study, admin, annotator, monkeypatch):
         assert_no_english(answer.text)
 
 
-def test_an_admin_who_also_grades_has_a_bar_that_says_it_is_english(study):
-    member = factories.member(study, "admin", "annotator")
-    assert_no_english(browser_of(member).get(f"/studies/{study.pk}/grade/").text)
+def test_an_admin_who_also_grades_has_the_bar_in_each_pages_language(study):
+    client = browser_of(factories.member(study, "admin", "annotator", "researcher"))
+    grade_page = client.get(f"/studies/{study.pk}/grade/").text
+    assert_no_english(grade_page)
+    assert ">Predictions<" not in grade_page
+    assert ">Adjudication<" not in grade_page
+    assert "ж" not in client.get(f"/studies/{study.pk}/team/").text
 
 
 def test_a_participants_pages(study):
