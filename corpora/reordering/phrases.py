@@ -125,6 +125,7 @@ def _cut_at_articles(sentence: Sentence, nodes: list[Node]) -> list[list[Node]]:
         if previous.is_verb or previous.is_punctuation or previous.key in vocabulary.relatives:
             break
         ends_a_phrase = previous.category in ("NOUN", "PROPN", "ADJ")
+        ends_a_phrase |= previous.category == "PRON" and at == 1
         ends_a_phrase |= previous.key in vocabulary.connectives and at > 1
         is_article = node.key in vocabulary.articles and previous.lemma not in BEFORE_ARTICLES
         if ends_a_phrase and is_article:

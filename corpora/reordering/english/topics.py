@@ -9,6 +9,11 @@ from corpora.reordering.nodes import Node, words
 from corpora.reordering.phrases import Phrase
 
 SINGULAR_PRONOUNS = words("he she it him her")
+# `That year, he left` has an adjunct.
+NOUNS_OF_TIME = words(
+    "time moment minute hour day morning afternoon evening night week weekend month season "
+    "spring summer autumn fall winter year decade century way"
+)
 PLURAL_PRONOUNS = words("they them")
 
 
@@ -19,7 +24,8 @@ def left_dislocation(clause: Clause) -> list[Rule]:
     if not topic or not topic.is_nominal or not clause.precedes_comma(topic):
         return []
     is_definite = topic.opener.category in ("DET", "PRON") and topic.opener.key not in ("a", "an")
-    if topic.relation != "dislocated" and (not is_definite or topic.relation == "obl"):
+    is_time = topic.head.lemma in NOUNS_OF_TIME or topic.head.key.endswith("day")
+    if topic.relation != "dislocated" and (not is_definite or is_time):
         return []
     pronoun = _resumptive(clause, topic)
     if not pronoun:

@@ -1,6 +1,7 @@
 """The focus of an Italian cleft: what stands between `è` and `che`."""
 
 from corpora.reordering.clauses import Clause
+from corpora.reordering.italian.clitics import SUBJECT_PRONOUNS
 from corpora.reordering.nodes import NOMINAL, Node, words
 from corpora.reordering.phrases import Phrase, as_phrase, trimmed
 from corpora.reordering.sentence import Sentence
@@ -73,13 +74,19 @@ def is_focus(clause: Clause, focus: Phrase) -> bool:
         return False
     if is_adverbial(focus):
         return True
-    # `È questo il luogo che amo` has a subject and a predicate.
-    after_opener = clause.sentence.next(focus.opener)
-    if focus.opener.key.startswith("quest") and after_opener.has("Definite", "Def"):
+    if _is_equation(clause, focus):
         return False
     is_indefinite = focus.opener.has("Definite", "Ind") or focus.opener.key in ("uno", "qualcosa")
     is_named = focus.opener.category in ("DET", "PROPN", "PRON", "NUM")
     return is_named and (is_stressed or not (is_indefinite or focus.opener.key.startswith("quell")))
+
+
+def _is_equation(clause: Clause, focus: Phrase) -> bool:
+    """`È lui il nemico che temo` and `Qual è il luogo che ami?` have a subject and a predicate."""
+    if clause.sentence.previous(clause.verbs[0]).key in ("qual", "qual'", "quale", "quali", "chi"):
+        return True
+    is_pronoun = focus.opener.key.startswith("quest") or focus.opener.key in SUBJECT_PRONOUNS
+    return is_pronoun and clause.sentence.next(focus.opener).has("Definite", "Def")
 
 
 def is_adverbial(focus: Phrase) -> bool:

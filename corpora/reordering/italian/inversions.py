@@ -13,7 +13,7 @@ from corpora.reordering.sentence import Sentence
 # With these verbs the subject is at home after the verb: `mi piace il mare`.
 SUBJECT_LAST_VERBS = words("piacere bastare servire occorrere mancare bisognare volere")
 ADJECTIVE_ENDING = re.compile(r"(?:ic[oai]|iche|iv[oaie]|os[oaie]|[ae]nt[ei]|[ia]l[ei])$")
-INTERROGATIVES = words("cosa che chi quale quali quanto quanti quanta quante come dove")
+INTERROGATIVES = words("cosa che chi qual quale quali quanto quanti quanta quante come dove")
 
 
 @in_each_clause
@@ -49,7 +49,7 @@ def fronted_predicate(clause: Clause) -> list[Rule]:
         return []
     start = next((phrase for phrase in clause.before if _is_predicate(clause, phrase)), None)
     subject = next((phrase for phrase in clause.after if not phrase.is_adverb), None)
-    if not start or not subject or not subject.is_nominal:
+    if not start or not subject or not subject.is_nominal or _is_asked(clause):
         return []
     predicate = as_phrase(sentence.span(start.first, clause.before[-1].last))
     if not predicate or predicate.is_heavy:

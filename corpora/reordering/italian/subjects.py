@@ -79,7 +79,8 @@ def with_what_follows(clause: Clause, subject: Phrase, *, ends_clause: bool) -> 
     last = subject.last
     for phrase in clause.after[clause.after.index(subject) + 1 :]:
         is_apposition = phrase.is_nominal and clause.follows_comma(phrase)
-        is_attached = ends_clause and not clause.follows_comma(phrase) and not phrase.is_clause
+        is_own_phrase = phrase.is_clause or phrase.first.key in clause.vocabulary.articles
+        is_attached = ends_clause and not clause.follows_comma(phrase) and not is_own_phrase
         if not is_apposition and not is_attached:
             break
         last = phrase.last

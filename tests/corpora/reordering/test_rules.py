@@ -44,6 +44,8 @@ PARSED = {
         È vero che piove.
         Questo è un bene che va difeso.
         Mi piace il mare.
+        Qual è il motivo che ti spinge?
+        È lui il nemico che ci spaventa. → Lui è il nemico che ci spaventa.
     """,
     "en": """
         It was Ann who called. → Ann called.
@@ -68,6 +70,8 @@ PARSED = {
         What matters is that we won. → It matters that we won.
         In the film “Kim,” the boy travels. → The boy travels in the film “Kim”.
         If you want fish - it is good. → It is good if you want fish.
+        My aunt, she lives here. → My aunt lives here.
+        That year, he left the town. → He left the town that year.
         The boy read the book.
         It is clear that he left.
         For example, cats purr.
