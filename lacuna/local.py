@@ -82,6 +82,7 @@ def report(
     language: str = "it",
     *,
     folder: str | os.PathLike[str] | None = None,
+    candidates: bool = True,
     mode: Mode = "single_mask",
     context: Context = "sentence",
     context_sentences: int | None = None,
@@ -91,10 +92,12 @@ def report(
     """The tables of a report, by name. Its scores are suggestions, so it is provisional.
 
     With `folder`, the whole report is also written there, with its page and figures.
+    With `candidates=False`, the model guesses no words, and the report is of surprisal alone.
     """
     options: dict[str, object] = {
         "model": model,
         "language": language,
+        "surprisal_only": not candidates,
         "mode": mode,
         "context": context,
         "context_sentences": context_sentences,

@@ -72,7 +72,7 @@ def predict(file: GivenFile, pipeline: str, model: str, progress: Progress, **se
     _work_through(jobs.Queue.GENERAL, sentence_set.work, "Finding targets", progress)
     _work_through(jobs.Queue.PREDICTIONS, run.work, "Predicting", progress)
     run = Run.objects.get(pk=run.pk)
-    if not run.sentence_set.target_count:
+    if run.has_candidates and not run.sentence_set.target_count:
         progress.say(NO_TARGETS)
     return run
 
@@ -91,9 +91,11 @@ def suggest(run: Run, progress: Progress) -> None:
 
 
 def write_report(run: Run, folder: Path, progress: Progress, *, only_tables: bool = False) -> None:
-    """Call `suggest` first."""
+    """If the run has candidates, call `suggest` first."""
     from reports import exports
 
+    # As on a site, a report with no scores is not provisional.
+    source = Source.SUGGESTIONS if run.has_candidates else Source.ANNOTATORS
     progress.show("Working out the report")
     on_step = partial(progress.show, "Writing the report")
-    exports.write_folder(run, Source.SUGGESTIONS, folder, only_tables=only_tables, on_step=on_step)
+    exports.write_folder(run, source, folder, only_tables=only_tables, on_step=on_step)

@@ -88,6 +88,19 @@ def test_a_left_to_right_model_with_cosines_in_context_and_no_tagger(db, tmp_pat
     assert {path.suffix for path in tables.iterdir()} == {".csv"}
 
 
+def test_a_report_of_surprisal_alone_needs_no_targets_and_is_not_provisional(db, tmp_path):
+    file, tables = tmp_path / "pairs.csv", tmp_path / "tables"
+    file.write_text("good,bad\nGallia est divisa.,Gallia sunt divisa.\n")
+    arguments = [file, "--language", "Latin", "--model", tiny_decoder(tmp_path), "--surprisal-only"]
+    progress = commands.run(predict, *arguments, "--tables", tables)
+    assert progress.said == []
+    assert rows(tables / "candidates.csv", "set,id") == []
+    overall, *_ = rows(tables / "minimal_pairs.csv", "grouping")
+    assert (overall["baseline"], overall["n"], overall["source"]) == ("good", "1", "annotators")
+    with pytest.raises(Refusal, match="--out is for candidates"):
+        commands.run(predict, *arguments, "--out", tmp_path / "candidates.csv")
+
+
 def test_what_cannot_work_is_named_and_writes_nothing(db, installation, tmp_path):
     out = tmp_path / "p.csv"
     refused = installation.command("predict", tmp_path / "absent.csv", "--out", out)

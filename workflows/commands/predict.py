@@ -11,6 +11,11 @@ from studies.errors import Refusal
 from workflows import offline
 from workflows.commands import output
 
+NO_CANDIDATES_TO_WRITE = (
+    "--out is for candidates, and --surprisal-only makes none. "
+    "Give --report DIR, or use “lacuna surprisal” for a single table."
+)
+
 
 def add_arguments(parser: ArgumentParser) -> None:
     command_options.add_arguments(parser)
@@ -29,12 +34,15 @@ def add_arguments(parser: ArgumentParser) -> None:
     command_options.add_context_arguments(parser)
     add("--surprisal", action="store_true", help="Takes extra passes. Implied by --report.")
     add("--context-cosine", action="store_true", help="Takes extra passes. Implied by --report.")
+    add("--surprisal-only", action="store_true", help="Report on surprisal, and guess no words.")
 
 
 def run(given: Namespace, progress: Progress) -> str:
     folders = [folder for folder in (given.report, given.tables) if folder]
     if not (given.out or folders):
         raise Refusal("Give --out FILE.csv, --report DIR, or both.")
+    if given.surprisal_only and given.out:
+        raise Refusal(NO_CANDIDATES_TO_WRITE)
     command_options.check_context(given)
     for folder in folders:
         folder.mkdir(parents=True, exist_ok=True)
@@ -51,18 +59,20 @@ def run(given: Namespace, progress: Progress) -> str:
         surprisal=given.surprisal or bool(folders),
         context_cosines=given.context_cosine or bool(folders),
         every_word=bool(folders),
+        has_candidates=not given.surprisal_only,
     )
     written = []
     if given.out:
         progress.show("Writing")
         output.write(given.out, *export.table(finished))
         written.append(f"Wrote {finished.predictions.count():,} targets to {given.out}")
-    if folders:
+    if folders and finished.has_candidates:
         offline.suggest(finished, progress)
+    report = "a provisional report" if finished.has_candidates else "a report"
     if given.tables:
         offline.write_report(finished, given.tables, progress, only_tables=True)
-        written.append(f"Wrote the tables of a provisional report to {given.tables}")
+        written.append(f"Wrote the tables of {report} to {given.tables}")
     if given.report:
         offline.write_report(finished, given.report, progress)
-        written.append(f"Wrote a provisional report to {given.report}")
+        written.append(f"Wrote {report} to {given.report}")
     return "\n".join(written)
