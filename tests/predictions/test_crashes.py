@@ -26,7 +26,11 @@ ENVIRONMENT = {"LACUNA_LEASE_SECONDS": "4", "OMP_NUM_THREADS": "1"}
 
 
 def prepare(folder):
-    ready_set(factories.study(), PAIRS)
+    study = factories.study()
+    ready_set(study, PAIRS)
+    # With no tagger, no worker spends its time on suggestions, which nothing here reads.
+    study.pipeline = ""
+    study.save()
     resources.add(resources.MODEL, folder)
 
 
