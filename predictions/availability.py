@@ -10,7 +10,7 @@ from studies.models import Job, Resource, Study
 
 
 @dataclass(frozen=True)
-class Proposal:
+class ProposedModel:
     model: Resource
     # The language's default, if the last attempt to get it failed.
     failed_default: Resource | None = None
@@ -21,7 +21,7 @@ def download_group(model_name: str) -> str:
     return f"download-{slugify(model_name)}"
 
 
-def propose_model(study: Study, *, surprisal_only: bool = False) -> Proposal:
+def propose_model(study: Study, *, surprisal_only: bool = False) -> ProposedModel:
     """The language's default. If that cannot be had, the first that has worked on this site."""
     listed = resources.available(resources.MODEL, study.language)
     if surprisal_only:
@@ -31,9 +31,9 @@ def propose_model(study: Study, *, surprisal_only: bool = False) -> Proposal:
     # A run gets its revision when a worker has loaded its model.
     loaded = set(Run.objects.exclude(revision="").values_list("model", flat=True).distinct())
     if default.name in loaded or not _has_failed(study, default):
-        return Proposal(default)
+        return ProposedModel(default)
     working = next((model for model in others if model.name in loaded), default)
-    return Proposal(working, failed_default=default)
+    return ProposedModel(working, failed_default=default)
 
 
 def _has_failed(study: Study, model: Resource) -> bool:

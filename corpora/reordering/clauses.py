@@ -7,18 +7,18 @@ from functools import wraps
 from corpora.reordering.codes import Rule
 from corpora.reordering.nodes import Node
 from corpora.reordering.phrases import Phrase, divide
-from corpora.reordering.sentence import Sentence
+from corpora.reordering.sentence import ParsedSentence
 from corpora.reordering.vocabulary import VOCABULARIES, Vocabulary
 
 # It rearranges the sentence and says what it did, or leaves it alone and gives an empty list.
-Reordering = Callable[[Sentence], list[Rule]]
+Reordering = Callable[[ParsedSentence], list[Rule]]
 
 
 @dataclass
 class Clause:
     """As the sentence stood when it was found: after a move, `clause_of` finds it afresh."""
 
-    sentence: Sentence
+    sentence: ParsedSentence
     finite: Node
     # From negation and clitics to the last verb of the chain: `non lo può mai trovare`.
     verbs: list[Node]
@@ -85,7 +85,7 @@ class Clause:
 
 def in_each_clause(rule: Callable[[Clause], list[Rule]]) -> Reordering:
     @wraps(rule)
-    def reorder(sentence: Sentence) -> list[Rule]:
+    def reorder(sentence: ParsedSentence) -> list[Rule]:
         applied = []
         for finite in [node for node in sentence.nodes if node.is_finite]:
             # An earlier cleft may have taken it away.
@@ -96,7 +96,7 @@ def in_each_clause(rule: Callable[[Clause], list[Rule]]) -> Reordering:
     return reorder
 
 
-def clause_of(sentence: Sentence, finite: Node) -> Clause:
+def clause_of(sentence: ParsedSentence, finite: Node) -> Clause:
     verbs = sentence.span(_start_of_verbs(sentence, finite), _end_of_verbs(sentence, finite))
     head = finite.head if finite.head and finite.relation in ("aux", "cop") else finite
     linker, before = _phrases_before(sentence, verbs[0], head)
@@ -104,7 +104,7 @@ def clause_of(sentence: Sentence, finite: Node) -> Clause:
     return Clause(sentence, finite, verbs, head, linker, before, after)
 
 
-def _start_of_verbs(sentence: Sentence, finite: Node) -> Node:
+def _start_of_verbs(sentence: ParsedSentence, finite: Node) -> Node:
     preverbal = VOCABULARIES[sentence.language].preverbal
     first = finite
     while (previous := sentence.previous(first)).key in preverbal and not previous.is_finite:
@@ -115,7 +115,7 @@ def _start_of_verbs(sentence: Sentence, finite: Node) -> Node:
     return first
 
 
-def _is_reflexive_se(sentence: Sentence, se: Node) -> bool:
+def _is_reflexive_se(sentence: ParsedSentence, se: Node) -> bool:
     """It comes before another clitic, and never with `avere`: `se l'è presa`, `se ne va`."""
     clitic = sentence.next(se)
     verb = sentence.next(clitic)
@@ -125,7 +125,7 @@ def _is_reflexive_se(sentence: Sentence, se: Node) -> bool:
     return is_object and (se.category != "SCONJ" or verb.lemma == "essere")
 
 
-def _end_of_verbs(sentence: Sentence, first: Node) -> Node:
+def _end_of_verbs(sentence: ParsedSentence, first: Node) -> Node:
     """The last verb of a chain such as `has never wanted to leave`."""
     markers = VOCABULARIES[sentence.language].infinitive_markers
     last = first
@@ -142,7 +142,7 @@ def _end_of_verbs(sentence: Sentence, first: Node) -> Node:
 
 
 def _phrases_before(
-    sentence: Sentence, first_verb: Node, head: Node
+    sentence: ParsedSentence, first_verb: Node, head: Node
 ) -> tuple[Node | None, list[Phrase]]:
     stretch = sentence.leading_up_to(first_verb)
     own: list[Phrase] = []
@@ -159,7 +159,7 @@ def _phrases_before(
     return None, own
 
 
-def _is_linker(sentence: Sentence, phrase: Phrase) -> bool:
+def _is_linker(sentence: ParsedSentence, phrase: Phrase) -> bool:
     relatives = VOCABULARIES[sentence.language].relatives
     is_relative = phrase.last.key in relatives and phrase.last.features.get("PronType") != "Dem"
     is_conjunction = phrase.last.category in ("CCONJ", "SCONJ")
@@ -168,7 +168,7 @@ def _is_linker(sentence: Sentence, phrase: Phrase) -> bool:
 
 
 def _end_of_other_clause(
-    sentence: Sentence, other: Phrase, head: Node
+    sentence: ParsedSentence, other: Phrase, head: Node
 ) -> tuple[Node | None, list[Phrase]]:
     """The parser often gives a clause's first phrase to the clause before it."""
     for at in reversed(range(len(other.nodes))):
@@ -181,7 +181,7 @@ def _end_of_other_clause(
     return None, []
 
 
-def _phrases_after(sentence: Sentence, last_verb: Node, head: Node) -> list[Phrase]:
+def _phrases_after(sentence: ParsedSentence, last_verb: Node, head: Node) -> list[Phrase]:
     own = []
     for phrase in divide(sentence, sentence.following(last_verb), head):
         is_beside = phrase.relation in ("conj", "parataxis") or not phrase.head.is_under(head)

@@ -3,7 +3,7 @@
 from corpora.reordering.clauses import Clause
 from corpora.reordering.nodes import DASHES, Node, comma
 from corpora.reordering.phrases import Phrase, as_phrase
-from corpora.reordering.sentence import Sentence
+from corpora.reordering.sentence import ParsedSentence
 from corpora.reordering.vocabulary import VOCABULARIES
 
 
@@ -79,13 +79,13 @@ def adjunct_place(clause: Clause, *, passes_objects: bool) -> Node:
     return anchor
 
 
-def close_aside(sentence: Sentence, phrase: Phrase) -> None:
+def close_aside(sentence: ParsedSentence, phrase: Phrase) -> None:
     """`Svevo, a novelist` needs a second comma once words follow it."""
     if ends_in_aside(sentence, phrase) and not sentence.next(phrase.last).is_punctuation:
         sentence.put_after(phrase.last, [comma()])
 
 
-def ends_in_aside(sentence: Sentence, phrase: Phrase) -> bool:
+def ends_in_aside(sentence: ParsedSentence, phrase: Phrase) -> bool:
     relatives = VOCABULARIES[sentence.language].relatives
     for at, node in enumerate(phrase.nodes):
         rest = as_phrase(phrase.nodes[at:]) if node.is_comma else None

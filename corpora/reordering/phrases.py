@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from itertools import groupby, pairwise
 
 from corpora.reordering.nodes import NOMINAL, Node, words
-from corpora.reordering.sentence import Sentence
+from corpora.reordering.sentence import ParsedSentence
 from corpora.reordering.vocabulary import VOCABULARIES
 
 # In `is a doctor`, UD hangs these from `doctor`, though they are no part of its phrase.
@@ -102,7 +102,7 @@ def as_phrase(nodes: Sequence[Node]) -> Phrase | None:
     return Phrase(nodes, (nouns or tops)[0])
 
 
-def divide(sentence: Sentence, stretch: Sequence[Node], clause_head: Node) -> list[Phrase]:
+def divide(sentence: ParsedSentence, stretch: Sequence[Node], clause_head: Node) -> list[Phrase]:
     tops = _tops(sentence, stretch, clause_head)
     phrases: list[Phrase] = []
     for top, run in groupby(stretch, key=tops.__getitem__):
@@ -118,7 +118,7 @@ def divide(sentence: Sentence, stretch: Sequence[Node], clause_head: Node) -> li
     return phrases
 
 
-def _cut_at_articles(sentence: Sentence, nodes: list[Node]) -> list[list[Node]]:
+def _cut_at_articles(sentence: ParsedSentence, nodes: list[Node]) -> list[list[Node]]:
     """The parser makes one phrase of two nouns side by side: `questa casa | l'uomo`."""
     vocabulary = VOCABULARIES[sentence.language]
     for at, (previous, node) in enumerate(pairwise(nodes), 1):
@@ -135,7 +135,7 @@ def _cut_at_articles(sentence: Sentence, nodes: list[Node]) -> list[list[Node]]:
     return [nodes]
 
 
-def _tops(sentence: Sentence, stretch: Sequence[Node], clause_head: Node) -> dict[Node, Node]:
+def _tops(sentence: ParsedSentence, stretch: Sequence[Node], clause_head: Node) -> dict[Node, Node]:
     """For each node, the head of the phrase that it is in."""
     tops = {}
     for node in stretch:
@@ -159,7 +159,7 @@ def _tops(sentence: Sentence, stretch: Sequence[Node], clause_head: Node) -> dic
     return tops
 
 
-def _is_of_the_clause(sentence: Sentence, dependent: Node) -> bool:
+def _is_of_the_clause(sentence: ParsedSentence, dependent: Node) -> bool:
     if dependent.relation == "conj":
         return dependent.is_verb or bool(sentence.dependents(dependent, "cop"))
     if dependent.relation == "advmod":
@@ -167,7 +167,7 @@ def _is_of_the_clause(sentence: Sentence, dependent: Node) -> bool:
     return dependent.relation in OF_THE_CLAUSE
 
 
-def _head_if_joined(sentence: Sentence, left: Phrase, right: Phrase) -> Node | None:
+def _head_if_joined(sentence: ParsedSentence, left: Phrase, right: Phrase) -> Node | None:
     """The head of the one phrase that the two are, if the parser has cut one in two."""
     vocabulary = VOCABULARIES[sentence.language]
     are_adjacent = sentence.next(left.last) is right.first

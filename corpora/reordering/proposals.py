@@ -9,7 +9,7 @@ from corpora.reordering.italian.spelling import mend_elisions
 from corpora.reordering.joining import join
 from corpora.reordering.nodes import Node
 from corpora.reordering.reading import read
-from corpora.reordering.sentence import Sentence
+from corpora.reordering.sentence import ParsedSentence
 from corpora.reordering.tokens import Token
 from corpora.reordering.writing import write
 from studies.languages import ENGLISH, ITALIAN
@@ -50,7 +50,7 @@ def as_it_stands(text: str, tokens: Sequence[Token], language: str) -> Proposal:
     return Proposal(text, phrases, ending, rules=())
 
 
-def _reorder(sentence: Sentence) -> tuple[Rule, ...]:
+def _reorder(sentence: ParsedSentence) -> tuple[Rule, ...]:
     original_order = list(sentence.nodes)
     for tier in TIERS.get(sentence.language, ()):
         applied = [rule for reordering in tier for rule in reordering(sentence)]
@@ -62,7 +62,7 @@ def _reorder(sentence: Sentence) -> tuple[Rule, ...]:
     return ()
 
 
-def _keep_stop_last(sentence: Sentence, original_order: list[Node]) -> None:
+def _keep_stop_last(sentence: ParsedSentence, original_order: list[Node]) -> None:
     """The full stop of `He wrote "Kim."` is the sentence's, though it moves with the title."""
     stops = [node for node in original_order[-2:] if node.form == "." and node in sentence.nodes]
     if stops and not sentence.nodes[-1].is_punctuation:

@@ -7,7 +7,7 @@ from itertools import pairwise
 import regex
 
 from corpora.reordering.nodes import Node
-from corpora.reordering.sentence import EDGE, Sentence
+from corpora.reordering.sentence import EDGE, ParsedSentence
 from corpora.reordering.tokens import Token
 from corpora.text import has_letters, splits_a_word
 from studies import languages
@@ -31,13 +31,13 @@ POINT_OF_TITLE = regex.compile(r"(?<=\b(?:Col|Lt|Sgt|Capt|Maj|Gen|Gov|Sen|Rep|Pr
 Span = tuple[int, int]
 
 
-def read(text: str, tokens: Sequence[Token], language: str) -> Sentence:
+def read(text: str, tokens: Sequence[Token], language: str) -> ParsedSentence:
     spans, node_of_token = _nodes_of_tokens(text, tokens)
     _link_heads(tokens, node_of_token)
     spans |= _nodes_between(text, list(spans.values()))
     nodes = sorted(spans, key=spans.__getitem__)
     _pair_marks(nodes)
-    sentence = Sentence(nodes, language)
+    sentence = ParsedSentence(nodes, language)
     for left, right in pairwise(nodes):
         if spans[left][1] == spans[right][0]:
             _make_cling(sentence, left, right)
@@ -105,7 +105,7 @@ def _pair_marks(nodes: list[Node]) -> None:
             still_open.append(node)
 
 
-def _make_cling(sentence: Sentence, left: Node, right: Node) -> None:
+def _make_cling(sentence: ParsedSentence, left: Node, right: Node) -> None:
     """Of two nodes with no space between, it marks the one that would never have a space there."""
     is_elided = has_letters(left.form) and left.key.endswith("'")
     leads_a_word = has_letters(right.form) and (is_elided or not has_letters(left.form))
@@ -115,7 +115,7 @@ def _make_cling(sentence: Sentence, left: Node, right: Node) -> None:
         right.clings_left = True
 
 
-def _lower_opening_capitals(sentence: Sentence) -> None:
+def _lower_opening_capitals(sentence: ParsedSentence) -> None:
     """So that the first word of a sentence or quotation can be moved like any other."""
     is_opening = True
     for previous, node in pairwise([EDGE, *sentence.nodes]):

@@ -10,7 +10,7 @@ EDGE = Node("", category="PUNCT")
 
 
 @dataclass
-class Sentence:
+class ParsedSentence:
     nodes: list[Node]
     language: str
 

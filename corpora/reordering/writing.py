@@ -4,7 +4,7 @@ from itertools import pairwise
 
 from corpora.reordering.joining import capitalised
 from corpora.reordering.nodes import Node, words
-from corpora.reordering.sentence import EDGE, Sentence
+from corpora.reordering.sentence import EDGE, ParsedSentence
 from studies import languages
 
 # A clause of these kinds is divided like the main one. Any other moves whole.
@@ -13,7 +13,7 @@ DIVIDED_CLAUSES = words("conj parataxis ccomp xcomp")
 PARTS_OF_A_HEAD = words("det case amod nummod compound flat fixed nmod acl appos poss prt clf")
 
 
-def write(sentence: Sentence) -> tuple[tuple[str, ...], str]:
+def write(sentence: ParsedSentence) -> tuple[tuple[str, ...], str]:
     """The phrases, and the closing punctuation."""
     nodes = sentence.nodes
     body_length = len(nodes) - len(_ending(sentence))
@@ -33,7 +33,7 @@ def write(sentence: Sentence) -> tuple[tuple[str, ...], str]:
     return tuple(phrase.strip() for phrase in phrases if phrase.strip()), ending
 
 
-def _ending(sentence: Sentence) -> list[Node]:
+def _ending(sentence: ParsedSentence) -> list[Node]:
     """The last stop, with any quotation mark or bracket after it."""
     ending: list[Node] = []
     for at in reversed(range(len(sentence.nodes))):
@@ -49,7 +49,7 @@ def _gap(previous: Node, node: Node) -> str:
     return "" if previous is EDGE or previous.clings_right or node.clings_left else " "
 
 
-def _owner(sentence: Sentence, node: Node) -> Node:
+def _owner(sentence: ParsedSentence, node: Node) -> Node:
     """The head of the phrase that the node moves with."""
     if node.is_punctuation and sentence.next(node) in sentence.nodes:
         node = sentence.next(node)

@@ -13,7 +13,7 @@ from corpora.text import is_unspaced
 from predictions.engine.checkpoints import token_limit
 from predictions.engine.distributions import Choice, bits, entropy, likeliest, rank
 from predictions.engine.masked import beam
-from predictions.engine.masked.frames import Frame, MaskedVocabulary, Passage, Query
+from predictions.engine.masked.frames import Frame, MaskedVocabulary, Query, TokenisedText
 from predictions.engine.masked.network import MaskedNetwork
 from predictions.engine.units import filled, units_of
 from predictions.engine.values import (
@@ -51,10 +51,10 @@ class MaskedModel(LanguageModel):
         self.network = MaskedNetwork(stock)
         limit = self.limit
         # A text is asked for once for each of its words.
-        self._passage = lru_cache(maxsize=16)(lambda text: Passage(text, vocabulary, limit))
+        self._tokenised = lru_cache(maxsize=16)(lambda text: TokenisedText(text, vocabulary, limit))
 
     def frame(self, gap: Gap) -> Frame:
-        return self._passage(gap.text).around(gap.start, gap.end)
+        return self._tokenised(gap.text).around(gap.start, gap.end)
 
     def _predict(self, gaps: Sequence[Gap], whole_words: bool, surprisal: bool) -> list[Outcome]:
         frames = [self.frame(gap) for gap in gaps]
@@ -165,14 +165,14 @@ class MaskedModel(LanguageModel):
 
     def _unit_frames(self, sentence: SentenceToScore) -> Iterator[tuple[Unit, Frame]]:
         """A piece that two units share counts in the first, unless `around` cuts it for each."""
-        passage = self._passage(sentence.text)
+        tokenised = self._tokenised(sentence.text)
         taken = 0
         for unit in units_of(sentence):
-            places = passage.places(unit.start, unit.end)
+            places = tokenised.places(unit.start, unit.end)
             if is_unspaced(sentence.text[unit.start : unit.end]):
-                yield unit, passage.around(unit.start, unit.end)
+                yield unit, tokenised.around(unit.start, unit.end)
             else:
-                yield unit, passage.frame(range(max(taken, places.start), places.stop))
+                yield unit, tokenised.frame(range(max(taken, places.start), places.stop))
             taken = places.stop
 
     def _score_words(self, lists: Sequence[WordsForGap], plain: bool) -> list[WordsInGap]:

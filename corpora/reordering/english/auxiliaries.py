@@ -8,7 +8,7 @@ from corpora.reordering.english import conjugation
 from corpora.reordering.english.inversions import opening_of
 from corpora.reordering.nodes import NOMINAL, Node, words
 from corpora.reordering.phrases import Phrase, as_phrase
-from corpora.reordering.sentence import Sentence
+from corpora.reordering.sentence import ParsedSentence
 
 # A phrase that starts with one of these draws the auxiliary after it.
 NEGATIVES = words("never rarely seldom hardly scarcely little not only no nowhere nor neither")
@@ -51,7 +51,7 @@ def _negative_phrase(opening: list[Node]) -> Phrase | None:
 
 
 def _put_negative_back(
-    sentence: Sentence, negative: Phrase, auxiliary: Node, verb: Node | None
+    sentence: ParsedSentence, negative: Phrase, auxiliary: Node, verb: Node | None
 ) -> None:
     is_short = negative.first.key in MIDDLE_WORDS and len(negative.nodes) <= 2
     is_in_middle = is_short or negative.first.category == "ADP"
@@ -63,7 +63,7 @@ def _put_negative_back(
         sentence.drop(auxiliary)
 
 
-def _subject_after(sentence: Sentence, auxiliary: Node) -> Phrase | None:
+def _subject_after(sentence: ParsedSentence, auxiliary: Node) -> Phrase | None:
     rest = sentence.following(auxiliary)
     if rest and rest[0].category == "PRON" and not rest[0].has("Poss", "Yes"):
         return as_phrase(rest[:1])
@@ -85,7 +85,7 @@ def _determined_noun(nodes: list[Node]) -> Phrase | None:
     return None
 
 
-def _replace_nor(sentence: Sentence, nor: Node, subject: Phrase, auxiliary: Node) -> None:
+def _replace_nor(sentence: ParsedSentence, nor: Node, subject: Phrase, auxiliary: Node) -> None:
     """`Nor did he call` → `He did not call either`."""
     follows_clause = sentence.previous(subject.first).is_comma
     if follows_clause:

@@ -5,7 +5,7 @@ from corpora.reordering.clauses import Clause, in_each_clause
 from corpora.reordering.codes import Rule
 from corpora.reordering.nodes import DASHES, NOMINAL, Node, words
 from corpora.reordering.phrases import Phrase, as_phrase, trimmed
-from corpora.reordering.sentence import Sentence
+from corpora.reordering.sentence import ParsedSentence
 
 PLACE_ADVERBS = words("here below above next then inside outside nearby down up out away")
 VERBS_OF_PLACE = words(
@@ -57,7 +57,7 @@ def spell_out(verb: Node) -> None:
         verb.form, verb.clings_left = CONTRACTIONS[verb.key], False
 
 
-def opening_of(sentence: Sentence, verb: Node) -> list[Node]:
+def opening_of(sentence: ParsedSentence, verb: Node) -> list[Node]:
     """The words before the verb, back to a comma, with no `and` or `but` at their start."""
     nodes = sentence.leading_up_to(verb)
     for at in reversed(range(len(nodes))):
@@ -117,7 +117,7 @@ def _is_beside_subject(clause: Clause, separator: Node, nodes: list[Node]) -> bo
     return top.head in (clause.head, None) and (top.is_verb or separator.is_punctuation)
 
 
-def _can_open_subject(sentence: Sentence, node: Node) -> bool:
+def _can_open_subject(sentence: ParsedSentence, node: Node) -> bool:
     if node.category == "ADJ" or node.is_participle:
         return sentence.next(node).category in (*NOMINAL, "ADJ")
     return node.category in (*NOMINAL, "DET")

@@ -4,13 +4,13 @@ from corpora.reordering.clauses import Clause, clause_of
 from corpora.reordering.codes import Rule
 from corpora.reordering.nodes import NOMINAL, Node, comma
 from corpora.reordering.phrases import Phrase, as_phrase, trimmed
-from corpora.reordering.sentence import Sentence
+from corpora.reordering.sentence import ParsedSentence
 
 QUOTATION_MARKS = frozenset("\"“”‘’'`")
 OPENING_MARKS = str.maketrans("”’", "“‘")
 
 
-def fronted_quotation(sentence: Sentence) -> list[Rule]:
+def fronted_quotation(sentence: ParsedSentence) -> list[Rule]:
     """`“We won,” said Ann.` → `Ann said, “We won.”`, and `It rose, he said` → `He said it rose`."""
     # The tagger takes `said` for a participle when no subject comes before it.
     for verb in [node for node in sentence.nodes if node.is_finite or node.key == "said"]:
@@ -88,7 +88,7 @@ def _closing_comma(speaker: Phrase) -> list[Node]:
     return [comma()] if any(node.is_comma for node in speaker.nodes) else []
 
 
-def _punctuate_quotation(sentence: Sentence, report: list[Node], said: list[Node]) -> None:
+def _punctuate_quotation(sentence: ParsedSentence, report: list[Node], said: list[Node]) -> None:
     """A comma leads into the quotation, and the full stop goes inside it."""
     closing = [node for node in said[-3:] if _is_quotation_mark(node) or node.is_comma]
     lead_in = [comma()]
@@ -120,7 +120,7 @@ def _is_direct(said: list[Node]) -> bool:
     return _is_quotation_mark(said[-1]) and opening in (None, said[0])
 
 
-def _take_stop_out_of_title(sentence: Sentence, report: list[Node]) -> None:
+def _take_stop_out_of_title(sentence: ParsedSentence, report: list[Node]) -> None:
     """The stop of `wrote Leopold in "Almanac."` ends the sentence, so it stays behind."""
     last = sentence.nodes[-1]
     if last in report and sentence.previous(last).is_stop:

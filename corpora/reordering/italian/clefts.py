@@ -18,7 +18,7 @@ from corpora.reordering.italian.focus import (
 from corpora.reordering.italian.infinitives import make_finite
 from corpora.reordering.nodes import Node, words
 from corpora.reordering.phrases import Phrase, as_phrase, trimmed
-from corpora.reordering.sentence import Sentence
+from corpora.reordering.sentence import ParsedSentence
 
 # `Per questo` opens a canonical sentence, as `quindi` does.
 REASONS = words("questo ciò motivo ragione")
@@ -124,14 +124,14 @@ def pseudo_cleft(clause: Clause) -> list[Rule]:
     return [Rule.PSEUDO_CLEFT]
 
 
-def _opens_free_relative(sentence: Sentence, node: Node) -> bool:
+def _opens_free_relative(sentence: ParsedSentence, node: Node) -> bool:
     previous = sentence.previous(node)
     opens_clause = previous.is_punctuation or previous.category in ("CCONJ", "SCONJ", "ADV")
     has_che = node.key in FREE_RELATIVE_HEADS and sentence.next(node).key in CHE
     return opens_clause and (has_che or node.key == "chi")
 
 
-def _finite_after(sentence: Sentence, linker: Node) -> Node | None:
+def _finite_after(sentence: ParsedSentence, linker: Node) -> Node | None:
     """The verb of the clause that `che` opens, and not that of an aside within it."""
     finites = [node for node in sentence.following(linker) if node.is_finite]
     for finite in finites:
@@ -207,7 +207,7 @@ def _drop_repeated_che(inner: Clause) -> None:
 
 
 def _place_adverbial(
-    sentence: Sentence, focus: Phrase, finite: Node, *, has_subject: bool
+    sentence: ParsedSentence, focus: Phrase, finite: Node, *, has_subject: bool
 ) -> list[Rule]:
     if focus.opener.key == "per" and REASONS & {node.key for node in focus.nodes}:
         return []

@@ -4,7 +4,7 @@ from corpora.reordering.clauses import Clause
 from corpora.reordering.italian.clitics import SUBJECT_PRONOUNS
 from corpora.reordering.nodes import NOMINAL, Node, words
 from corpora.reordering.phrases import Phrase, as_phrase, trimmed
-from corpora.reordering.sentence import Sentence
+from corpora.reordering.sentence import ParsedSentence
 
 CHE = words("che ch'")
 ADVERBS_IN_FOCUS = words("così qui qua lì là allora ora oggi adesso ieri quando grazie")
@@ -13,7 +13,7 @@ TAKE_CHE = words("fatto dubbio modo caso ora volta più meno")
 FILLERS = (["la", "cosa"], ["ciò"], ["quello"], ["quella"], ["colui"])
 
 
-def opens_infinitive(sentence: Sentence, node: Node) -> bool:
+def opens_infinitive(sentence: ParsedSentence, node: Node) -> bool:
     following = sentence.next(node)
     if following.key == "non":
         following = sentence.next(following)

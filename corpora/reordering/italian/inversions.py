@@ -8,7 +8,7 @@ from corpora.reordering.codes import Rule
 from corpora.reordering.italian import subjects
 from corpora.reordering.nodes import Node, words
 from corpora.reordering.phrases import Phrase, as_phrase
-from corpora.reordering.sentence import Sentence
+from corpora.reordering.sentence import ParsedSentence
 
 # With these verbs the subject is at home after the verb: `mi piace il mare`.
 SUBJECT_LAST_VERBS = words("piacere bastare servire occorrere mancare bisognare volere")
@@ -61,7 +61,7 @@ def fronted_predicate(clause: Clause) -> list[Rule]:
     return [Rule.FRONTED_PREDICATE]
 
 
-def verbless_predicate(sentence: Sentence) -> list[Rule]:
+def verbless_predicate(sentence: ParsedSentence) -> list[Rule]:
     """`Buono invece il resto` → `Il resto è invece buono`."""
     if not sentence.nodes or sentence.nodes[0].is_punctuation:
         return []
@@ -90,12 +90,12 @@ def _is_adjective(node: Node) -> bool:
     return node.category == "ADJ" or bool(has_ending or subjects.QUANTIFIER.fullmatch(node.key))
 
 
-def _opens_subject(sentence: Sentence, node: Node) -> bool:
+def _opens_subject(sentence: ParsedSentence, node: Node) -> bool:
     is_article = node.category == "DET" and node.has("Definite", "Def")
     return is_article and sentence.previous(node).category != "ADP"
 
 
-def _has_main_verb(sentence: Sentence, nodes: list[Node]) -> bool:
+def _has_main_verb(sentence: ParsedSentence, nodes: list[Node]) -> bool:
     return any(node.is_finite and not clause_of(sentence, node).linker for node in nodes)
 
 

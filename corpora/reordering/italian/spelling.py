@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from corpora.reordering.nodes import Node
 from corpora.reordering.phrases import Phrase
-from corpora.reordering.sentence import Sentence
+from corpora.reordering.sentence import ParsedSentence
 
 ARTICLE_ENDINGS = {
     "il": "l",
@@ -51,7 +51,7 @@ def enclitics(verb: Node) -> Enclitics | None:
     return Enclitics(found["verb"], found["first"] or "", found["last"] or "") if found else None
 
 
-def drop_proclitic(sentence: Sentence, clitic: Node) -> None:
+def drop_proclitic(sentence: ParsedSentence, clitic: Node) -> None:
     """`ce le illustra` → `ci illustra`, and `glielo dà` → `gli dà`."""
     if clitic.key.startswith("glie"):
         clitic.form, clitic.clings_right = "gli", False
@@ -64,7 +64,7 @@ def drop_proclitic(sentence: Sentence, clitic: Node) -> None:
         previous.form = CLITICS_ALONE[previous.key]
 
 
-def add_preposition(sentence: Sentence, preposition: str, phrase: Phrase) -> None:
+def add_preposition(sentence: ParsedSentence, preposition: str, phrase: Phrase) -> None:
     """`di` and `il libro` make `del libro`."""
     if phrase.first.key in ARTICLE_ENDINGS:
         phrase.first.form = FUSING_STEMS[preposition] + ARTICLE_ENDINGS[phrase.first.key]
@@ -75,7 +75,7 @@ def add_preposition(sentence: Sentence, preposition: str, phrase: Phrase) -> Non
         phrase.nodes.insert(0, added)
 
 
-def mend_elisions(sentence: Sentence, original_order: list[Node]) -> None:
+def mend_elisions(sentence: ParsedSentence, original_order: list[Node]) -> None:
     """`ed` and `d'` suit only the vowel that they stood before."""
     followed_by = dict(pairwise(original_order))
     for node, following in pairwise(sentence.nodes):

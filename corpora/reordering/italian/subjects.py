@@ -8,7 +8,7 @@ from corpora.reordering.codes import Rule
 from corpora.reordering.italian.conjugation import UNACCUSATIVES
 from corpora.reordering.nodes import Node, words
 from corpora.reordering.phrases import Phrase
-from corpora.reordering.sentence import Sentence
+from corpora.reordering.sentence import ParsedSentence
 
 INTRANSITIVES = UNACCUSATIVES | words(
     "partecipare corrispondere contribuire camminare regnare iniziare cominciare agire operare "
@@ -49,7 +49,7 @@ def subject_after(clause: Clause, *, has_object: bool = False) -> Phrase | None:
 
 
 def restore_subject(
-    sentence: Sentence, finite: Node, *, has_object: bool = False, ends_clause: bool = False
+    sentence: ParsedSentence, finite: Node, *, has_object: bool = False, ends_clause: bool = False
 ) -> list[Rule]:
     """The subject `ends_clause` if the verb's complement is known to be elsewhere."""
     clause = clause_of(sentence, finite)

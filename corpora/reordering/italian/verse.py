@@ -5,7 +5,7 @@ from corpora.reordering.codes import Rule
 from corpora.reordering.italian import subjects
 from corpora.reordering.nodes import words
 from corpora.reordering.phrases import as_phrase
-from corpora.reordering.sentence import Sentence
+from corpora.reordering.sentence import ParsedSentence
 
 MODALS = words("potere dovere volere solere sapere")
 
@@ -42,7 +42,7 @@ def fronted_infinitive(clause: Clause) -> list[Rule]:
     return [Rule.SPLIT_VERB, *subjects.restore_subject(sentence, finite)]
 
 
-def fronted_modifier(sentence: Sentence) -> list[Rule]:
+def fronted_modifier(sentence: ParsedSentence) -> list[Rule]:
     """`Del mare il rumore` → `Il rumore del mare`, and `a me data` → `data a me`."""
     applied = []
     for noun in list(sentence.nodes):

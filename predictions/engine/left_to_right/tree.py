@@ -26,7 +26,7 @@ NODES_A_STEP = 512
 NODES_A_GROUP_ON_CPU = 32
 
 
-class Group(NamedTuple):
+class NodeGroup(NamedTuple):
     """Some neighbouring nodes of a step."""
 
     rows: slice
@@ -36,10 +36,10 @@ class Group(NamedTuple):
     mask: Tensor
 
 
-class Step(NamedTuple):
+class TreeStep(NamedTuple):
     tree: "Tree"
     nodes: slice
-    groups: list[Group]
+    groups: list[NodeGroup]
     positions: Tensor
 
 
@@ -50,7 +50,7 @@ def _attend(
     value: Tensor,
     attention_mask: None,
     *,
-    tree_step: Step,
+    tree_step: TreeStep,
     scaling: float,
     sliding_window: int | None = None,
     **other_settings: Any,
@@ -168,7 +168,7 @@ class Tree:
             "input_ids": torch.tensor([self._pieces[nodes]], device=self.device),
             "position_ids": positions[None, nodes],
             "use_cache": False,
-            "tree_step": Step(self, nodes, self._groups(nodes), positions),
+            "tree_step": TreeStep(self, nodes, self._groups(nodes), positions),
         }
         if self.depth is None:
             states = self.body(**inputs).last_hidden_state
@@ -176,7 +176,7 @@ class Tree:
             states = layers.states_after(self.body, self.depth, **inputs)
         self.keep("states", nodes, states[0])
 
-    def _groups(self, nodes: slice) -> list[Group]:
+    def _groups(self, nodes: slice) -> list[NodeGroup]:
         size = NODES_A_GROUP_ON_CPU if self.device.type == "cpu" else NODES_A_STEP
         width = math.ceil(nodes.stop / 8)
         as_bytes = b"".join(bits.to_bytes(width, "little") for bits in self._sees[nodes])
@@ -188,5 +188,5 @@ class Tree:
             seen = np.flatnonzero(sees[rows].any(0))
             mask = np.where(sees[rows].take(seen, axis=1), np.float32(0), np.float32(-np.inf))
             on_device = [torch.from_numpy(array).to(self.device) for array in (seen, mask)]
-            groups.append(Group(rows, *on_device))
+            groups.append(NodeGroup(rows, *on_device))
         return groups

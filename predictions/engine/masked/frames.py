@@ -60,7 +60,7 @@ class Frame:
         return lead, self.after[: spare - left] + self.closing
 
 
-class Passage:
+class TokenisedText:
     """A text that is tokenised once, for all the words that are hidden in it."""
 
     def __init__(self, text: str, vocabulary: MaskedVocabulary, limit: int) -> None:
