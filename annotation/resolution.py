@@ -16,12 +16,12 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
-class Source(StrEnum):
+class ScoreSource(StrEnum):
     ANNOTATORS = "annotators"
     SUGGESTIONS = "suggestions"
 
 
-def candidates(run: Run, source: Source) -> "pd.DataFrame":
+def candidates(run: Run, source: ScoreSource) -> "pd.DataFrame":
     """A row for each candidate of the run's current targets, excluded ones too, by target and rank.
 
     Beside `target_id`, `rank`, `text`, `word`, `kind`, `probability`, `cosine` and
@@ -34,7 +34,7 @@ def candidates(run: Run, source: Source) -> "pd.DataFrame":
     import pandas as pd
 
     scale = Plan.of(run.sentence_set.study_id).scale
-    if source == Source.SUGGESTIONS and not scale.is_table_1:
+    if source == ScoreSource.SUGGESTIONS and not scale.is_table_1:
         raise Refusal(NO_SUGGESTIONS)
 
     own = ["rank", "text", "word", "kind", "probability", "cosine", "context_cosine"]
@@ -101,9 +101,9 @@ def _steps_by_rule(scale: Scale) -> dict[str, int]:
     }
 
 
-def _steps(source: Source) -> dict[str, QuerySet[Any]]:
+def _steps(source: ScoreSource) -> dict[str, QuerySet[Any]]:
     """Where a word's step comes from. The first that has it decides."""
-    if source == Source.SUGGESTIONS:
+    if source == ScoreSource.SUGGESTIONS:
         return {"suggestion": Suggestion.objects.all()}
     return {"adjudication": Ruling.objects.all(), "judgements": Judgement.objects.counted()}
 

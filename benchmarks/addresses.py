@@ -10,7 +10,7 @@ from django.urls import URLPattern, URLResolver, get_resolver
 from annotation.imports import importing as grade_importing
 from annotation.models import Case
 from annotation.queue import assigning
-from annotation.resolution import Source
+from annotation.resolution import ScoreSource
 from cloze import candidates, groups, merging, model_values
 from cloze.collecting import managing, taking_part
 from cloze.collecting.choosing import Choice
@@ -142,7 +142,9 @@ def furnish(admin: Membership, annotator: Membership) -> dict[str, Any]:
         "resources": resources.add(resources.MODEL, "another/model").pk,
         "imports": str(Import.objects.create(user=account, awaits_answer=True).key),
         "work": export.work,
-        "snapshot": ReportRequest.of(study, {"source": Source.SUGGESTIONS}, files.PAGES).build.pk,
+        "snapshot": ReportRequest.of(
+            study, {"source": ScoreSource.SUGGESTIONS}, files.PAGES
+        ).build.pk,
         "figures": "figure_1",
         "files": "correlations.csv",
     }

@@ -13,7 +13,7 @@ from typing import Any
 from django.conf import settings
 from django.template.loader import render_to_string
 
-from annotation.resolution import Source
+from annotation.resolution import ScoreSource
 from corpora.files.writing import write_csv, write_xlsx
 from predictions.models import Run
 from reports import files, pages, second_core, snapshot, stamps
@@ -34,7 +34,7 @@ TARGETS_WORTH_A_PROCESS = 2_000
 
 def write_folder(
     run: Run,
-    source: Source,
+    source: ScoreSource,
     folder: Path,
     *,
     only_tables: bool = False,

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from annotation.resolution import Source
+from annotation.resolution import ScoreSource
 from annotation.suggestions.work import why_none
 from predictions.models import Run
 from reports.selection import design_of, have_scores
@@ -30,7 +30,7 @@ def fields(
     options: dict[str, dict[str, str]] = {
         "run": {str(run.pk): _run_name(run, with_set=len(sets) > 1) for run in runs},
         "set": {"": "The run's own", ALL: "All sets, pooled", **sets},
-        "source": {Source.ANNOTATORS: "Annotators", Source.SUGGESTIONS: "Suggestions"},
+        "source": {ScoreSource.ANNOTATORS: "Annotators", ScoreSource.SUGGESTIONS: "Suggestions"},
         "domain": _all_or_one_of(choices.get("domain", [])),
         "structure": _all_or_one_of(choices.get("structure", [])),
         "variant": {"": "Both" if len(variants) == 2 else "All", **variants},

@@ -10,7 +10,7 @@ from django.http import FileResponse, Http404, QueryDict
 from django.utils.text import slugify
 from rest_framework.serializers import Serializer
 
-from annotation.resolution import Source
+from annotation.resolution import ScoreSource
 from predictions.models import Run
 from reports import builds, files
 from reports.models import Build
@@ -100,7 +100,7 @@ class ReportRequest:
         for name, value in asdict(self.selection.filters).items():
             if value:
                 parts.append(slugify(f"{name} {value}")[:40])
-        if self.selection.source == Source.SUGGESTIONS:
+        if self.selection.source == ScoreSource.SUGGESTIONS:
             parts.append("provisional")
         return parts
 

@@ -7,7 +7,7 @@ from django.db.models import Exists, OuterRef
 from rest_framework import serializers
 
 from annotation.models import Judgement, Ruling
-from annotation.resolution import Source
+from annotation.resolution import ScoreSource
 from annotation.suggestions.work import why_none
 from corpora.extra_columns import split_column
 from predictions.models import Prediction, Run, SentenceScore
@@ -27,7 +27,7 @@ class SelectionSerializer(serializers.Serializer[Any]):
         help_text="A set's id, or `all` to pool the sets run with the run's model and settings.",
     )
     source = serializers.ChoiceField(  # type: ignore[assignment]
-        [source.value for source in Source],
+        [source.value for source in ScoreSource],
         required=False,
         help_text="By default `annotators`, or any `suggestions` until someone has graded.",
     )
@@ -53,7 +53,7 @@ class Selection:
     """`runs` have one model and the same settings, and there is one for each set."""
 
     runs: list[Run]
-    source: Source
+    source: ScoreSource
     filters: Filters
     measure: str = ""
 
@@ -84,7 +84,7 @@ class Selection:
             raise Conflict("This report's run has been deleted.")
         filters = Filters(**{field.name: stored[field.name] for field in fields(Filters)})
         chosen = [runs[pk] for pk in stored["runs"]]
-        return cls(chosen, Source(stored["source"]), filters, stored.get("measure", ""))
+        return cls(chosen, ScoreSource(stored["source"]), filters, stored.get("measure", ""))
 
 
 def reportable_runs(study: Study) -> list[Run]:
@@ -172,17 +172,17 @@ def have_scores(runs: list[Run]) -> bool:
     return any(run.has_candidates and run.sentence_set.target_count for run in runs)
 
 
-def _source(runs: list[Run], asked: str | None) -> Source:
+def _source(runs: list[Run], asked: str | None) -> ScoreSource:
     # With no score, nothing is provisional.
-    if asked == Source.ANNOTATORS or not have_scores(runs):
-        return Source.ANNOTATORS
+    if asked == ScoreSource.ANNOTATORS or not have_scores(runs):
+        return ScoreSource.ANNOTATORS
     if why_no_suggestions := why_none(runs[0].sentence_set.study):
         if asked:
             raise Refusal(why_no_suggestions)
-        return Source.ANNOTATORS
+        return ScoreSource.ANNOTATORS
     if asked:
-        return Source.SUGGESTIONS
+        return ScoreSource.SUGGESTIONS
     sets = [run.sentence_set_id for run in runs]
     people = (Judgement.objects.counted(), Ruling.objects.all())
     is_graded = any(steps.filter(target__sentence_set__in=sets).exists() for steps in people)
-    return Source.ANNOTATORS if is_graded else Source.SUGGESTIONS
+    return ScoreSource.ANNOTATORS if is_graded else ScoreSource.SUGGESTIONS

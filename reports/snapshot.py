@@ -37,11 +37,11 @@ def read(selection: Selection, parts: Collection[Part]) -> Report:
     if not selection.runs[0].has_candidates:
         # It masks no word, so nothing may wait for the set's targets.
         stimuli = replace(stimuli, targets=stimuli.targets[:0])
-    elif selection.source == resolution.Source.ANNOTATORS:
+    elif selection.source == resolution.ScoreSource.ANNOTATORS:
         stimuli = _with_budget(stimuli, study, sets)
     results, selected = _with_similarities(study, _results(selection.runs, selection), selection)
     why_no_suggestions = why_none(study)
-    if why_no_suggestions and selection.source == resolution.Source.SUGGESTIONS:
+    if why_no_suggestions and selection.source == resolution.ScoreSource.SUGGESTIONS:
         # Rules alone would score the hits and little else.
         results = replace(results, candidates=results.candidates.assign(value=float("nan")))
     sample = Sample.of(stimuli, results, selection.filters, selected)
@@ -155,7 +155,7 @@ def _with_similarities(
 def _wordnet_helped(sets: list[int], selection: Selection) -> bool:
     """Whether any score comes from a wordnet's suggestion, or from someone who was shown one."""
     helped = Suggestion.objects.filter(target__sentence_set__in=sets).exclude(wordnet="")
-    if selection.source == resolution.Source.ANNOTATORS:
+    if selection.source == resolution.ScoreSource.ANNOTATORS:
         shown = Judgement.objects.counted().exclude(suggested=None)
         helped = helped.filter(
             Exists(shown.filter(target=OuterRef("target"), word=OuterRef("word")))

@@ -7,7 +7,7 @@ from django.http import FileResponse, Http404, HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
-from annotation.resolution import Source
+from annotation.resolution import ScoreSource
 from annotation.suggestions import work as suggestions
 from predictions.models import Run
 from reports import builds, files, filter_form
@@ -48,7 +48,7 @@ def _unfinished(selection: Selection, study: Study) -> list[str]:
     """Work that will still change this report."""
     groups = {run.work: "predictions" for run in selection.runs}
     groups[similarities.group(study.pk)] = "similarity measures"
-    if selection.source == Source.SUGGESTIONS:
+    if selection.source == ScoreSource.SUGGESTIONS:
         groups[suggestions.group(study.pk)] = "suggestions"
     return sorted({groups[name] for name, each in jobs.statuses(groups).items() if each.is_active})
 

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from annotation.resolution import Source
+from annotation.resolution import ScoreSource
 from annotation.suggestions import work as suggestions
 from corpora.command_options import GivenFile
 from corpora.imports import commit
@@ -95,7 +95,7 @@ def write_report(run: Run, folder: Path, progress: Progress, *, only_tables: boo
     from reports import exports
 
     # As on a site, a report with no scores is not provisional.
-    source = Source.SUGGESTIONS if run.has_candidates else Source.ANNOTATORS
+    source = ScoreSource.SUGGESTIONS if run.has_candidates else ScoreSource.ANNOTATORS
     progress.show("Working out the report")
     on_step = partial(progress.show, "Writing the report")
     exports.write_folder(run, source, folder, only_tables=only_tables, on_step=on_step)

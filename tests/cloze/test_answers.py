@@ -91,13 +91,13 @@ def test_people_and_a_model_share_a_queue_and_no_change_loses_a_judgement(group,
     assert list(runs_of(annotator.study)) == [model]
     grading.grade(annotator, 4)
     for run in (model, group.run):
-        assert set(resolution.candidates(run, resolution.Source.ANNOTATORS).step) == {4}
+        assert set(resolution.candidates(run, resolution.ScoreSource.ANNOTATORS).step) == {4}
 
     merging.merge(group, gatto, "cnae", "Cane")
     assert cloze_of(group, gatto) == {"cane": 0.8333, "lupo": 0.1667}
     assert "cnae" not in Case.objects.get().words
     merging.unmerge(group, gatto, "cnae")
-    assert set(resolution.candidates(group.run, resolution.Source.ANNOTATORS).step) == {4}
+    assert set(resolution.candidates(group.run, resolution.ScoreSource.ANNOTATORS).step) == {4}
     groups.delete_group(group)
     jobs.drain([jobs.Queue.GENERAL])
     assert set(Case.objects.get().words) == {"cane", "topo"}

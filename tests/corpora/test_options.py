@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 
 import pytest
 
-from annotation.resolution import Source
+from annotation.resolution import ScoreSource
 from corpora import browsing, limits, loading
 from corpora.files import sentences, writing
 from corpora.files.options import Options
@@ -109,7 +109,7 @@ def assert_comes_out(sentence_set):
     """Its report is written whole, and its study's archive opens with the same content."""
     made = run(sentence_set, ["casa"])
     jobs.drain([jobs.Queue.GENERAL])
-    report = snapshot.read(Selection([made], Source.SUGGESTIONS, Filters()), list(Part))
+    report = snapshot.read(Selection([made], ScoreSource.SUGGESTIONS, Filters()), list(Part))
     with TemporaryDirectory() as folder:
         for step in exports.Writer(report, Path(folder)).steps(files.ZIP):
             step()

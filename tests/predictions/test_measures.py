@@ -7,7 +7,7 @@ from django.db import connection
 from pytest import approx
 
 from annotation.models import Case
-from annotation.resolution import Source
+from annotation.resolution import ScoreSource
 from corpora import configuring, curation
 from corpora.models import Sentence
 from predictions import measuring, planning, reading, runs, stored_surprisal, storing, trials
@@ -306,7 +306,7 @@ def test_the_methods_say_what_a_left_to_right_run_did(
 ):
     run = runs.start_run(sentences, decoder, **asked)
     drain()
-    exports.write_folder(Run.objects.get(pk=run.pk), Source.ANNOTATORS, tmp_path)
+    exports.write_folder(Run.objects.get(pk=run.pk), ScoreSource.ANNOTATORS, tmp_path)
     text = (tmp_path / "methods.txt").read_text()
     assert [phrase for phrase in ["left-to-right language", *said] if phrase not in text] == []
     assert [phrase for phrase in ["mask", "both sides", *unsaid] if phrase in text] == []

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from annotation.resolution import Source
+from annotation.resolution import ScoreSource
 from corpora import curation
 from predictions import costs, running_text, runs
 from predictions.models import Candidate, Run
@@ -145,7 +145,7 @@ def test_its_report_counts_all_that_an_outdated_run_has(three, annotator, place)
     if place:
         mask_article(three)
     found = standing(run)
-    made = report(found.run, source=Source.ANNOTATORS)
+    made = report(found.run, source=ScoreSource.ANNOTATORS)
     assert len(made.sample.counted) == found.predicted > 0
     assert made.sample.items.counted.sum() == len(pairs) - 1
     assert made.sentences.score.notna().all()

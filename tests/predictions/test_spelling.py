@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from annotation.resolution import Source
+from annotation.resolution import ScoreSource
 from predictions import export, runs, trials
 from predictions.engine.values import Guess, Outcome
 from predictions.models import Candidate, Prediction
@@ -104,7 +104,7 @@ def test_identical_is_judged_as_each_model_spells(study, annotator, tiny_folder,
         outcome = Outcome([Guess("citta", 0.5, 0.9)], 1, 6.0, 8.0, 1, False, real.spelling)
         made.append(factories.run(sentences, {"Città": outcome}, model=model.name))
     judge(made[1], annotator, 3)
-    uncased, cased = (report(run, source=Source.ANNOTATORS).sample.counted for run in made)
+    uncased, cased = (report(run, source=ScoreSource.ANNOTATORS).sample.counted for run in made)
     assert (uncased.hit.item(), uncased.score.item()) == (1, 1)
     assert cased.hit.item() == 0 < cased.score.item() < 1
 

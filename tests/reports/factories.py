@@ -6,7 +6,7 @@ import io
 import pandas as pd
 
 from annotation.models import Judgement
-from annotation.resolution import Source
+from annotation.resolution import ScoreSource
 from benchmarks import synthetic
 from predictions.models import Candidate, Run
 from reports import snapshot
@@ -55,7 +55,7 @@ def rival_of(run, **settings):
     return another_run(run.sentence_set, candidates, **settings)
 
 
-def report(*runs, source=Source.ANNOTATORS, **filters):
+def report(*runs, source=ScoreSource.ANNOTATORS, **filters):
     return snapshot.read(Selection(list(runs), source, Filters(**filters)), list(Part))
 
 

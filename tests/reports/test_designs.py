@@ -7,7 +7,7 @@ from django.urls import reverse
 from scipy import stats
 
 from annotation import plans
-from annotation.resolution import Source
+from annotation.resolution import ScoreSource
 from corpora.designs import SINGLE
 from corpora.models import Target
 from reports import exports
@@ -62,7 +62,7 @@ def test_targets_have_what_a_model_needs(study):
 
 
 def test_a_study_that_is_not_the_papers_has_its_own_words(study, tmp_path):
-    exports.write_folder(graded_run(study), Source.ANNOTATORS, tmp_path / "out")
+    exports.write_folder(graded_run(study), ScoreSource.ANNOTATORS, tmp_path / "out")
     names = {path.name for path in (tmp_path / "out").iterdir()}
     assert {"variants.csv", "paired_variants.pdf"} <= names and "word_order.csv" not in names
     page = (tmp_path / "out/report.html").read_text().partition("</h1>")[2].lower()
@@ -141,6 +141,6 @@ def test_words_of_unknown_frequency_are_left_out_of_its_effect_only(study):
 def test_rules_alone_give_no_provisional_scores(study):
     made = run(ready_set(study, pairs(3)), lambda target: [target.word])
     Study.objects.update(pipeline="")
-    found = report(made, source=Source.SUGGESTIONS)
+    found = report(made, source=ScoreSource.SUGGESTIONS)
     assert pd.isna(found.targets.score).all()
     assert "no suggestions" in findings(found)

@@ -11,7 +11,7 @@ import pandas as pd
 import pytest
 from django.urls import reverse
 
-from annotation.resolution import Source
+from annotation.resolution import ScoreSource
 from corpora.models import Item, Sentence, SentenceSet
 from reports import exports, files, second_core
 from reports.analysis import mixed_models
@@ -80,7 +80,7 @@ def test_the_zip_has_every_file_and_text_stays_text(hostile, client_of, new_page
 
 
 def test_a_folder_is_written_even_when_nothing_is_scored(db, tmp_path):
-    exports.write_folder(synthetic_run(20, graded=0)[0], Source.ANNOTATORS, tmp_path / "out")
+    exports.write_folder(synthetic_run(20, graded=0)[0], ScoreSource.ANNOTATORS, tmp_path / "out")
     written = {path.name for path in (tmp_path / "out").iterdir()}
     assert written == {*files.WHOLE, *files.CSVS} - {
         files.ZIP,

@@ -10,7 +10,7 @@ import statsmodels.formula.api as smf
 from scipy import stats
 
 from annotation.models import Suggestion
-from annotation.resolution import Source
+from annotation.resolution import ScoreSource
 from annotation.statistics.jackknife import Clusters
 from corpora.models import Target
 from reports.analysis import domains, verdicts
@@ -37,7 +37,7 @@ def with_candidates(found, **columns):
 
 
 def test_a_link_that_only_hits_make_is_not_claimed(db):
-    found = report(synthetic_run(1500)[0], source=Source.SUGGESTIONS)
+    found = report(synthetic_run(1500)[0], source=ScoreSource.SUGGESTIONS)
     candidates = found.sample.results.candidates
     noise = np.random.default_rng(0).uniform(0, 0.2, len(candidates))
     is_of_a_hit = candidates.is_identical.groupby(candidates.target).transform("any")
@@ -180,7 +180,7 @@ def test_chance_deals_candidates_to_another_items_target_of_the_same_category(
     for target in Target.objects.filter(word="cani"):
         analysis = {"lemma": "gatto", "category": "NOUN", "morphology": "Number=Plur"}
         Suggestion.objects.create(target=target, word="gatti", step=3, **analysis)
-    found = report(made, source=Source.SUGGESTIONS)
+    found = report(made, source=ScoreSource.SUGGESTIONS)
     # “gatti” for “gatto” is its word in another form, and “gatto” for “cani” disagrees in number.
     assert list(found.dealt.other_score) == pytest.approx([0.8, 0.8, 0.2, 0.2])
     misses = one(table(found, "chance"), targets="misses")
@@ -188,14 +188,14 @@ def test_chance_deals_candidates_to_another_items_target_of_the_same_category(
 
     # Dealt words are looked up in the wordnet that made the suggestions, and in no other.
     Suggestion.objects.update(wordnet="pets")
-    assert report(made, source=Source.SUGGESTIONS).dealt.empty
+    assert report(made, source=ScoreSource.SUGGESTIONS).dealt.empty
     add_wordnets(settings, tmp_path, ["it"], synsets={"pet-n": ("pet", "gatto cane", "")})
     Suggestion.objects.update(wordnet=wordnets.of_study(study).source)
-    related = report(made, source=Source.SUGGESTIONS).dealt
+    related = report(made, source=ScoreSource.SUGGESTIONS).dealt
     assert list(related.other_score) == pytest.approx([0.8, 0.8, 0.5, 0.5])
 
     Suggestion.objects.update(morphology=None)
-    assert "There is no chance level" in findings(report(made, source=Source.SUGGESTIONS))
+    assert "There is no chance level" in findings(report(made, source=ScoreSource.SUGGESTIONS))
 
 
 def test_candidates_that_annotators_graded_have_one_row_rightly_named(study, annotator):

@@ -6,7 +6,7 @@ from django.core.files.base import ContentFile
 from annotation import budget, plans
 from annotation.imports import importing
 from annotation.models import Suggestion
-from annotation.resolution import Source
+from annotation.resolution import ScoreSource
 from annotation.statistics import agreement
 from corpora.models import Target
 from reports import exports, pages
@@ -45,7 +45,7 @@ def test_a_finished_budget_is_a_finished_study(study, admin, annotator, limits, 
     assert described in text
     assert f"leaves out {len(outside)} targets" in text
     assert "first unfinished item" not in text
-    assert len(report(made, source=Source.SUGGESTIONS).sample.targets) == 60
+    assert len(report(made, source=ScoreSource.SUGGESTIONS).sample.targets) == 60
 
 
 @pytest.mark.parametrize("has_a_run", [True, False])

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from django.http import QueryDict
 
-from annotation.resolution import Source
+from annotation.resolution import ScoreSource
 from corpora.designs import SINGLE
 from reports import word_store
 from reports.presentation.document import compose
@@ -122,8 +122,8 @@ def test_the_papers_design_with_other_runs(db, tmp_path):
 @pytest.mark.parametrize(
     ("source", "filters"),
     [
-        (Source.SUGGESTIONS, {"domain": "poetry"}),
-        (Source.ANNOTATORS, {"variant": "canonical", "band": "high"}),
+        (ScoreSource.SUGGESTIONS, {"domain": "poetry"}),
+        (ScoreSource.ANNOTATORS, {"variant": "canonical", "band": "high"}),
     ],
 )
 def test_filters_and_an_unfinished_study(db, tmp_path, source, filters):

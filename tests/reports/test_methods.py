@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 
 from annotation import plans
 from annotation.models import Suggestion
-from annotation.resolution import Source
+from annotation.resolution import ScoreSource
 from corpora.imports import commit
 from predictions.models import Prediction
 from reports.presentation import methods
@@ -33,7 +33,7 @@ def test_it_names_the_versions_and_dates_of_the_work_not_todays(study, monkeypat
     long_ago = datetime(2020, 3, 4, tzinfo=UTC)
     study.provenance.update(began_at=long_ago, ended_at=long_ago)
 
-    text = text_of(made, source=Source.SUGGESTIONS)
+    text = text_of(made, source=ScoreSource.SUGGESTIONS)
     for package in ("spacy", "simplemma", "wordfreq", "torch", "transformers"):
         assert f"{package} 0.0.7" in text
         assert provenance.installed_version(package) not in re.findall(f"{package} ([0-9.]+)", text)
@@ -56,7 +56,7 @@ def test_it_names_the_wordnet_that_was_used_and_no_error(db, monkeypatch):
     monkeypatch.setattr(wordnets, "of_study", lambda study: today)
     Suggestion.objects.update(wordnet="omw-it:1.4")
     Suggestion.objects.filter(pk=Suggestion.objects.first().pk).update(wordnet="")
-    provisional = report(made, source=Source.SUGGESTIONS)
+    provisional = report(made, source=ScoreSource.SUGGESTIONS)
     text, warning = methods.as_text(provisional), compose(provisional).warning
     assert "from the wordnet omw-it:1.4 (Bond & Foster, 2013)" in text
     assert "No wordnet was at hand for 1 candidate word," in text
@@ -77,7 +77,7 @@ def test_it_describes_only_what_this_report_has(db):
         assert other_work not in whole
 
     Prediction.objects.update(surprisal=None)
-    narrow = text_of(made, source=Source.SUGGESTIONS, domain="poetry", variant="canonical")
+    narrow = text_of(made, source=ScoreSource.SUGGESTIONS, domain="poetry", variant="canonical")
     for word in ("Kauf", "Krippendorff", "Welch", "compared with its baseline"):
         assert word in whole and word not in narrow
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from annotation.resolution import Source
+from annotation.resolution import ScoreSource
 from cloze.models import Completion, ModelValue
 from predictions.models import Run
 from reports import exports
@@ -120,7 +120,7 @@ def test_what_needs_no_grading_is_there_before_any(run, tmp_path):
     made = report(run, variant="canonical")
     assert "Scores cannot be compared yet." in prose(made)
     assert "The model finds 25% of people's answers." in prose(made)
-    exports.write_folder(run, Source.ANNOTATORS, tmp_path)
+    exports.write_folder(run, ScoreSource.ANNOTATORS, tmp_path)
     assert {"people.pdf", "people_cloze.csv"} <= {path.name for path in tmp_path.iterdir()}
 
 

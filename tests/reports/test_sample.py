@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from annotation.models import Judgement, Suggestion
-from annotation.resolution import Source
+from annotation.resolution import ScoreSource
 from corpora.models import Item, Target
 from predictions.models import Candidate
 from reports.analysis.sample import Sample
@@ -102,7 +102,7 @@ def test_a_run_in_progress_counts_what_it_has_finished(study):
 def test_sources_are_never_mixed(db):
     made, _ = synthetic_run(graded=0)
     assert report(made).sample.counted.empty
-    provisional = report(made, source=Source.SUGGESTIONS)
+    provisional = report(made, source=ScoreSource.SUGGESTIONS)
     assert one(provisional.coverage).counted_pairs == 12
     assert set(table(provisional, "sentences").source) == {"suggestions"}
 
@@ -222,7 +222,7 @@ def test_a_further_measure_is_missing_where_unknown_and_marked_if_circular(study
 
     assert Suggestion.objects.update(wordnet="omw-it:1.4")
     assert not one(report(made).overall, measure=name).circular
-    assert one(report(made, source=Source.SUGGESTIONS).overall, measure=name).circular
+    assert one(report(made, source=ScoreSource.SUGGESTIONS).overall, measure=name).circular
     Judgement.objects.update(suggested=3)
     assert "(circular)" in repr(compose(report(made)))
 

@@ -10,7 +10,7 @@ from django.urls import reverse
 from scipy import stats
 
 from annotation import plans
-from annotation.resolution import Source
+from annotation.resolution import ScoreSource
 from corpora.files.variants import design_of
 from corpora.models import Target
 from reports import snapshot
@@ -159,7 +159,7 @@ def test_a_run_needs_no_target(study, chosen, tmp_path):
     Target.objects.update(count=50, band="high")
     made = with_units(run(sentences, has_candidates=False))
     selection = select(reportable_runs(study), chosen)
-    assert (selection.runs, selection.source) == ([made], Source.ANNOTATORS)
+    assert (selection.runs, selection.source) == ([made], ScoreSource.ANNOTATORS)
     found = snapshot.read(selection, list(Part))
     for name in tidy.names(found):
         tidy.frame(found, name)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from annotation.resolution import Source
+from annotation.resolution import ScoreSource
 from annotation.suggestions import thesaurus
 from corpora.models import Target
 from reports.presentation import methods
@@ -23,13 +23,13 @@ def test_chance_and_the_methods_follow_the_suggestions(study, settings, tmp_path
     # Only the thesaurus knows that a cat is a “bestia”.
     made = run(sentences, ["bestia"])
     jobs.drain()
-    found = report(made, source=Source.SUGGESTIONS)
+    found = report(made, source=ScoreSource.SUGGESTIONS)
     assert list(found.dealt.score) == list(found.dealt.other_score) == pytest.approx([0.5, 0.5])
     version = thesaurus.of("it").version
     assert f"(version {version}), which a language model wrote" in methods.as_text(found)
 
     # As in a study from an earlier release.
     Provenance.objects.all().delete()
-    found = report(made, source=Source.SUGGESTIONS)
+    found = report(made, source=ScoreSource.SUGGESTIONS)
     assert list(found.dealt.other_score) == pytest.approx([0.2, 0.2])
     assert "thesaurus" not in methods.as_text(found)

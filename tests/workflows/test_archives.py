@@ -14,7 +14,7 @@ from django.core.management import call_command
 
 from annotation.models import Judgement
 from annotation.queue import assigning
-from annotation.resolution import Source
+from annotation.resolution import ScoreSource
 from corpora import configuring, frequency, refreshing
 from corpora.imports import commit, uploads
 from predictions import runs
@@ -67,7 +67,7 @@ def imported(data, user=None):
 def report_of(study_id):
     """Every table and the methods section, from both sources."""
     first_run, texts = Run.objects.filter(sentence_set__study=study_id).earliest("pk"), {}
-    for source in Source:
+    for source in ScoreSource:
         report = snapshot.read(Selection([first_run], source, Filters()), list(Part))
         report = replace(report, facts=replace(report.facts, taken_at=datetime(2027, 1, 1)))
         with TemporaryDirectory() as folder:

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from annotation.resolution import Source
+from annotation.resolution import ScoreSource
 from corpora.designs import SINGLE
 from corpora.models import Target
 from reports.analysis import model_terms
@@ -44,7 +44,7 @@ def test_only_score_and_judgements_wait_for_grading(db, tmp_path):
     assert len(dropped) and dropped.str.fullmatch(r"[A-Z].* was dropped, since .*\.").all()
     follow_every_link(found, tmp_path)
     assert "judgement" not in set(
-        table(report(run, source=Source.SUGGESTIONS), "mixed_models").model
+        table(report(run, source=ScoreSource.SUGGESTIONS), "mixed_models").model
     )
 
 
