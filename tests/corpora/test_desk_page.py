@@ -70,6 +70,14 @@ def test_single_sentences_get_their_variants_by_keyboard(study, admin, page_of):
     expect(page.get_by_text("Every pair has this variant")).to_be_visible()
 
     keys.press("PageUp")
+    for typed, moved in [
+        ("«Luca dorme?»", "«Dorme Luca?»"),
+        ("«Luca» dorme.", "Dorme «Luca»."),
+    ]:
+        box.fill(typed)
+        box.evaluate("box => box.setSelectionRange(1, 5)")
+        keys.press("Alt+ArrowDown")
+        expect(box).to_have_value(moved)
     box.fill("Luca mangia del pane.")
     keys.press("Enter")
     expect(page.locator("#saving")).to_have_text("All saved")

@@ -2,6 +2,8 @@
 
 // The closing mark stays last, whatever is moved.
 const ENDING = /\s*[.!?…;:。！？؟।]+[\s"”»’)]*$/u;
+// A mark that opens the whole sentence stays first: no quotation ends before the sentence does.
+const OPENING = /^[«“„"¿¡\s]+(?=[^«»“”"]*$)/u;
 const TRAILING_COMMA = /[\s,，、]+$/u;
 const FIRST_WORD = /\p{L}+/u;
 // Not where a number comes first, as in “20 anni”.
@@ -19,8 +21,9 @@ export class PhrasedText {
 
   /** Each phrase's `start` and `end` in the text. */
   get spans() {
-    const end = this.text.replace(ENDING, "").length;
-    const starts = [0];
+    const withoutEnding = this.text.replace(ENDING, "");
+    const end = withoutEnding.length;
+    const starts = [withoutEnding.match(OPENING)?.[0].length ?? 0];
     for (const cut of this.cuts) {
       const isBetweenWords = HAS_LETTERS.test(this.text.slice(starts.at(-1), cut)) && HAS_LETTERS.test(this.text.slice(cut, end));
       if (isBetweenWords) starts.push(cut);
@@ -33,7 +36,7 @@ export class PhrasedText {
   }
 
   indexAt(offset) {
-    return this.spans.findLastIndex(({ start }) => start <= offset);
+    return Math.max(0, this.spans.findLastIndex(({ start }) => start <= offset));
   }
 
   /** Takes the text as it is after an edit. A cut inside what was replaced is lost. */
@@ -68,8 +71,9 @@ export class PhrasedText {
     const phrases = this.phrases;
     if (from === to || to < 0 || to >= phrases.length) return from;
     const ending = this.text.match(ENDING)?.[0] ?? "";
-    const opening = phrases[0].match(FIRST_LETTER)?.[0] ?? "";
-    const opensInLowerCase = opening !== opening.toUpperCase();
+    const opening = this.text.slice(0, this.spans[0].start);
+    const firstLetter = phrases[0].match(FIRST_LETTER)?.[0] ?? "";
+    const opensInLowerCase = firstLetter !== firstLetter.toUpperCase();
     const firstWord = phrases[0].match(FIRST_WORD)?.[0];
     for (const word of this.text.match(/\p{L}+/gu)?.slice(1) ?? []) {
       if (word !== word.toLowerCase()) this.capitalised.add(word);
@@ -79,6 +83,7 @@ export class PhrasedText {
     phrases.splice(to, 0, ...phrases.splice(from, 1));
 
     if (!opensInLowerCase) phrases[0] = phrases[0].replace(FIRST_LETTER, (start) => start.toLocaleUpperCase(this.language));
+    phrases[0] = opening + phrases[0];
     const last = phrases.pop().replace(TRAILING_COMMA, "");
     const spaced = phrases.map((phrase) => (ELIDED.test(phrase) || phrase.endsWith(" ") ? phrase : phrase + this.wordGap));
     this.#join([...spaced, last + ending]);
