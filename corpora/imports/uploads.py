@@ -36,7 +36,7 @@ PENDING_FIELDS = ["upload_id", "number", "change", "code", "position", "draw", "
 def receive(study: Study, file: File[Any], name: str = "", **settings: Any) -> Upload:
     tables.check_size(file.size)
     file_name = tidy(PurePath(file.name or "").name)[-255:]
-    name = tidy(name) or file_name.partition(".")[0] or "Sentences"
+    name = tidy(name) or _unused_set_name(study, file_name.partition(".")[0] or "Sentences")
     upload = Upload(study=study, name=name[:LONGEST_TITLE], file_name=file_name)
     _configure(upload, settings)
     digest = hashlib.sha256()
@@ -45,6 +45,17 @@ def receive(study: Study, file: File[Any], name: str = "", **settings: Any) -> U
     upload.digest = digest.hexdigest()
     upload.file.save(uuid4().hex, file)
     return upload
+
+
+def _unused_set_name(study: Study, wanted: str) -> str:
+    """Menus, reports and files of grades tell sets apart by their names alone."""
+    taken = set(study.sets.values_list("name", flat=True))
+    name, number = wanted[:LONGEST_TITLE], 1
+    while name in taken:
+        number += 1
+        suffix = f" ({number})"
+        name = wanted[: LONGEST_TITLE - len(suffix)] + suffix
+    return name
 
 
 def start(study: Study, file: File[Any] | None = None, text: str = "", **settings: Any) -> Upload:

@@ -261,3 +261,9 @@ def test_the_grading_order_is_seeded_and_stratified():
     ordered = sorted(drafts, key=lambda pair: draws[pair.code])
     for length in range(1, 101):
         assert abs(sum(pair.domain == "b" for pair in ordered[:length]) - length / 5) < 1.5
+
+
+def test_sets_from_files_of_one_name_can_be_told_apart(study):
+    files = [tagged_file([pair]) for pair in PAIRS[:2]]
+    names = [imported(preview(study, file, "pairs.csv")).name for file in files]
+    assert names == ["pairs", "pairs (2)"]
