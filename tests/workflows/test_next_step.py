@@ -9,7 +9,8 @@ from studies import accounts, jobs, members
 from studies.models import Job
 from tests import factories
 from tests.annotation import factories as grading
-from tests.corpora.factories import preview, ready_set, tagged_file
+from tests.corpora.factories import imported, preview, ready_set, tagged_file
+from tests.corpora.test_desk import TREEBANK
 from tests.predictions.factories import run, score
 
 
@@ -75,6 +76,11 @@ def test_pairs_that_lack_an_order_are_written_before_a_run(study, admin, client_
     client = client_of(admin)
     assert next_step(client, study) == "Write the missing variants"
     assert "Write the 2 missing variants" in client.get(f"/studies/{study.pk}/").text
+
+
+def test_single_sentences_are_offered_the_writing_desk(study, admin, client_of):
+    single = imported(preview(study, TREEBANK, "marked.conllu"))
+    assert f"/sets/{single.pk}/desk/" in client_of(admin).get(f"/studies/{study.pk}/").text
 
 
 def test_minimal_pairs_lead_to_the_report_with_no_grading(db, client_of):
