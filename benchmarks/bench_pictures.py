@@ -4,7 +4,7 @@ import io
 import tempfile
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from PIL import Image, ImageOps
 from playwright.sync_api import Browser, Locator, Page
@@ -18,6 +18,8 @@ MARGIN = 20
 # A page has few colours, and with a palette its file is a third of the size.
 COLOURS = 128
 SECOND_ANNOTATORS_TARGETS = 10
+# Several, since the study's random sample hides the suggestions of some.
+WORDS_TO_SHOW_GRADING = {"aprirlo", "contraddizione", "decisione", "feste", "resto"}
 SPACES = ("XLM-R", "Multilingual BERT")
 
 
@@ -61,7 +63,8 @@ class Camera:
             subject.wait_for_load_state()
         picture = Image.open(io.BytesIO(subject.screenshot())).convert("RGB")
         if isinstance(subject, Locator):
-            picture = ImageOps.expand(picture, MARGIN, fill=picture.getpixel((0, 0)))
+            background = cast(tuple[int, ...], picture.getpixel((0, 0)))
+            picture = ImageOps.expand(picture, MARGIN, fill=background)
         file = self.folder / f"{name}.png"
         picture.quantize(COLOURS, Image.Quantize.MAXCOVERAGE, kmeans=1).save(file, optimize=True)
         self.sizes[file.name] = file.stat().st_size
@@ -95,9 +98,9 @@ def take_grading(owner: Page, camera: Camera) -> None:
 
 def _shows_the_screen_well(annotator: Page) -> bool:
     """Some targets hide their suggestions, and some have fragments among their candidates."""
-    _, _, candidates = steps.read_target(annotator)
+    _, word, candidates = steps.read_target(annotator)
     suggestions = annotator.locator("[data-row]", has_text="proposed")
-    return len(candidates) == suggestions.count() == 5
+    return word in WORDS_TO_SHOW_GRADING and len(candidates) == suggestions.count() == 5
 
 
 def take_report(owner: Page, camera: Camera) -> None:
