@@ -1,4 +1,4 @@
-"""Where candidates come from. `interface` says what a source offers, and `loading` gives one."""
+"""Where candidates come from. `interface` says what a model offers, and `loading` gives one."""
 
 from predictions.engine.lean_import import import_transformers
 

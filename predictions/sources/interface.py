@@ -1,8 +1,8 @@
-"""What a source of candidates offers, and what both kinds of language model do alike."""
+"""What both kinds of language model offer, and what they do alike."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
-from typing import ClassVar, NamedTuple, Protocol, TypeVar
+from typing import ClassVar, NamedTuple, TypeVar
 
 import torch
 from torch import Tensor, nn
@@ -27,12 +27,6 @@ ITEMS_A_PART = 512
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
-
-
-class Source(Protocol):
-    """Anything that proposes words for gaps: a model, or a group of people."""
-
-    def predict(self, gaps: Sequence[Gap]) -> list[Outcome]: ...
 
 
 class WordInGap(NamedTuple):
