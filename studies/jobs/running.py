@@ -13,7 +13,7 @@ from django.db.models.functions import Now
 from studies.errors import explain
 from studies.jobs.attempts import Attempt, LeaseLost
 from studies.jobs.handlers import HANDLERS, Queue
-from studies.jobs.turns import Turn
+from studies.jobs.turns import StudyTurn
 from studies.models import Job
 
 log = logging.getLogger("lacuna.jobs")
@@ -33,8 +33,8 @@ def waiting(queues: Iterable[str]) -> QuerySet[Job]:
     return Job.objects.filter(state=Job.State.WAITING, queue__in=list(queues))
 
 
-def claim(queues: Iterable[str], turn: Turn | None = None) -> Attempt | None:
-    queues, turn = list(queues), turn or Turn()
+def claim(queues: Iterable[str], turn: StudyTurn | None = None) -> Attempt | None:
+    queues, turn = list(queues), turn or StudyTurn()
     while job := turn.next_job(waiting(queues), queues):
         job.lease = uuid4().hex
         claimed = Job.objects.filter(pk=job.pk, state=Job.State.WAITING).update(
@@ -83,6 +83,6 @@ def run(attempt: Attempt) -> None:
 
 def drain(queues: Iterable[str] = tuple(Queue)) -> None:
     """Runs waiting jobs in this process, until none is left."""
-    turn = Turn()
+    turn = StudyTurn()
     while attempt := claim(queues, turn):
         run(attempt)

@@ -14,7 +14,7 @@ TURN_SECONDS = {Queue.PREDICTIONS.value: 20}
 
 
 @dataclass
-class Turn:
+class StudyTurn:
     """The study that a worker is serving. The site's own jobs count as one more study."""
 
     study_id: int | None = None

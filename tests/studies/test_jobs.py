@@ -128,7 +128,7 @@ def test_studies_take_turns_whatever_the_urgency_of_the_others_work(queue, monke
 
 
 def test_a_turn_with_a_model_lasts_until_time_is_up_or_someone_waits():
-    queue, turn = jobs.Queue.PREDICTIONS, turns.Turn()
+    queue, turn = jobs.Queue.PREDICTIONS, turns.StudyTurn()
 
     def run_next():
         running.run(running.claim([queue], turn))
