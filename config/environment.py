@@ -67,7 +67,6 @@ def database(folder: Path) -> dict[str, Any]:
         except ValueError:
             raise Refusal(f"{advice} Percent-encode any symbol in the password.") from None
     if settings["ENGINE"].endswith("sqlite3"):
-        settings["TEST"] = {"NAME": str(folder / "test.sqlite3")}
         settings["OPTIONS"] = {
             "transaction_mode": "IMMEDIATE",
             "timeout": 60,

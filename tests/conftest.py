@@ -1,13 +1,19 @@
 import gc
+import shutil
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import hypothesis
 import pytest
 from django.contrib.auth.management import create_permissions
+from django.db import connection
 from django.db.models.signals import post_migrate
 from rest_framework.test import APIClient
 
 from benchmarks.browser import chromium
 from tests import factories, servers, sites
+
+MEMORY_DISK = Path("/dev/shm")
 
 hypothesis.settings.register_profile(
     "seeded",
@@ -29,6 +35,16 @@ def pytest_collection_finish():
     gc.freeze()
     # By default it would run after every 700 new objects.
     gc.set_threshold(20_000)
+
+
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings(django_db_modify_db_settings):
+    """SQLite waits for the disk at each commit, so the tests' database goes in memory if it can."""
+    has_room = MEMORY_DISK.is_dir() and shutil.disk_usage(MEMORY_DISK).free > 2**30
+    with TemporaryDirectory(dir=MEMORY_DISK if has_room else None) as folder:
+        if connection.vendor == "sqlite":
+            connection.settings_dict["TEST"]["NAME"] = f"{folder}/test.sqlite3"
+        yield
 
 
 @pytest.fixture(autouse=True)

@@ -49,9 +49,9 @@ def test_the_default_start_is_private_single_and_ends_whole_on_ctrl_c(installati
     assert all_ended(children)
 
 
-def test_nothing_outlives_a_killed_parent(installation):
-    server = installation.serve()
-    (installation.home / "general.call").touch()
+def test_nothing_outlives_a_killed_parent(migrated_installation):
+    server = migrated_installation.serve()
+    (migrated_installation.home / "general.call").touch()
     wait_for(lambda: workers_of(server))
     children = psutil.Process(server.pid).children(recursive=True)
     server.kill()

@@ -29,10 +29,11 @@ ABANDONED_JOB = """
 ENDS_WITH_ITS_INPUT = "import sys; sys.stdin.read()"
 
 
-def test_a_real_site_sleeps_and_wakes_for_a_job_that_came_with_no_call(installation):
-    installation.environment |= {"LACUNA_IDLE_SECONDS": "2", "LACUNA_LEASE_SECONDS": "4"}
-    server = installation.serve()
-    path = installation.home / "lacuna.sqlite3"
+def test_a_real_site_sleeps_and_wakes_for_a_job_that_came_with_no_call(migrated_installation):
+    site = migrated_installation
+    site.environment |= {"LACUNA_IDLE_SECONDS": "2", "LACUNA_LEASE_SECONDS": "4"}
+    server = site.serve()
+    path = site.home / "lacuna.sqlite3"
     with closing(sqlite3.connect(path, timeout=60, isolation_level=None)) as database:
 
         def is_done(group):
@@ -55,12 +56,12 @@ def test_a_real_site_sleeps_and_wakes_for_a_job_that_came_with_no_call(installat
     with requests.Session() as one_visitor, requests.Session() as another:
 
         def is_at_full_strength():
-            assert one_visitor.get(installation.owner_link).ok
-            assert another.get(installation.owner_link).ok
+            assert one_visitor.get(site.owner_link).ok
+            assert another.get(site.owner_link).ok
             return len(web.children()) == 2
 
         wait_for(is_at_full_strength)
-    assert "WARNING" not in installation.log.read_text()
+    assert "WARNING" not in site.log.read_text()
 
 
 @jobs.handler("tests.note")
