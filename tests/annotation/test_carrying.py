@@ -71,6 +71,14 @@ def test_a_word_key_is_one_annotators_own_and_the_same_in_each_variant(study, ad
     assert len({(card["word_key"], card["word"].lower()) for card in cards}) == 6
 
 
+def test_an_earlier_steps_label_fits_a_phone_in_italian(six_targets, annotator, screen):
+    page = screen(annotator, locale="it-IT", viewport={"width": 360, "height": 640})
+    for _ in range(3):
+        press(page, "1", "2", "Enter")
+    label = page.locator(".carried").first.bounding_box()
+    assert label["x"] + label["width"] <= page.locator("#rows .step").first.bounding_box()["x"]
+
+
 def test_enter_accepts_a_step_given_moments_ago_even_offline(six_targets, annotator, screen):
     page = screen(annotator)
     page.context.set_offline(True)
