@@ -66,7 +66,9 @@ def _history(stored: Iterable[Provenance], amount: int) -> History:
 
 
 def _set(each: SentenceSet) -> SetFacts:
-    tagging = _history(provenance.records(each.study_id, WorkStep.TAGGING, each), each.item_count)
+    # Items that came analysed have no record, since no tagger ran.
+    to_account_for = 0 if each.has_given_analyses else each.item_count
+    tagging = _history(provenance.records(each.study_id, WorkStep.TAGGING, each), to_account_for)
     drafting = provenance.records(each.study_id, WorkStep.DRAFTING, each)
     parsers = sorted({record.details["parser"] for record in drafting})
     desk = DeskFacts(**origins.count(each), parsers=tuple(parsers))

@@ -21,6 +21,7 @@ from corpora.imports.preview import Change
 from corpora.imports.reading import lasting
 from corpora.masking import Masking
 from corpora.models import ImportReceipt, Item, PendingItem, Sentence, SentenceSet, Target, Upload
+from corpora.models.sentences import GIVEN_ANALYSES
 from corpora.models.uploads import Preview
 from corpora.nlp import sharing, tagging
 from corpora.sentence_drafts import SentenceDraft
@@ -30,7 +31,6 @@ from studies.errors import Conflict, Refusal
 from studies.models import Study
 
 PART = 400
-GIVEN = "the file's own analyses"
 
 
 def import_file(
@@ -248,7 +248,7 @@ def _add_columns_and_regions(into: SentenceSet, report: Preview) -> None:
 
 
 def _source_of_analyses(report: Preview) -> str:
-    return tidy(report.settings.get("set_tagger", GIVEN)) if report.has_analyses else ""
+    return tidy(report.settings.get("set_tagger", GIVEN_ANALYSES)) if report.has_analyses else ""
 
 
 def _apply_to_ready_set(upload: Upload, into: SentenceSet) -> storing.Changes:

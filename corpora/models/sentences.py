@@ -10,6 +10,9 @@ from corpora.masking import Masking
 from corpora.words import CONTENT
 from studies.models import Study
 
+# Among a set's taggers, it stands for a file that came with its words analysed.
+GIVEN_ANALYSES = "the file's own analyses"
+
 
 class Band(models.TextChoices):
     HIGH = "high"
@@ -71,6 +74,10 @@ class SentenceSet(models.Model):
     @design.setter
     def design(self, design: Design) -> None:
         self.stored_design = design.as_json()
+
+    @property
+    def has_given_analyses(self) -> bool:
+        return GIVEN_ANALYSES in self.tagger.split("; ")
 
     def add_taggers(self, *names: str) -> None:
         """Each of `names` may be several, with semicolons between them."""

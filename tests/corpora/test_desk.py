@@ -139,6 +139,15 @@ def test_a_worker_parses_a_sentence_that_has_no_tree(study, admin, client_of):
     assert "The trees came from spaCy it_core_news" in methods
 
 
+def test_the_methods_tell_a_treebanks_analyses_from_the_taggers(desk):
+    desk.accept("2", DRAFT, draft=DRAFT)
+    drain()
+    run(desk.set, ["casa"])
+    methods = archives.report_of(desk.set.study_id)["annotators/methods.txt"]
+    assert "analysed with the file's own analyses and spaCy it_core_news" in methods
+    assert "The automatic analyses were made on" in methods
+
+
 def test_an_accepted_text_is_stored_as_the_items_form_would_store_it(desk):
     other = Desk(None, marked_set(people.study()))
     other.edit_by_form("2", canonical=DRAFT)

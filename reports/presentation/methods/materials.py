@@ -32,10 +32,10 @@ def sentences(report: Report, cite: Citations) -> Iterator[str]:
         if each.credit:
             yield f"Its source is: {each.credit.rstrip('. ')}."
         if each.tagger:
-            yield f"Its words were analysed with {each.tagger}."
+            yield f"Its words were analysed with {listed(each.tagger.split('; '))}."
         # With no record, the words may have come analysed, so that no tagger ran.
         if each.tagging.records:
-            yield from history(each.tagging, "analyses", cite)
+            yield from history(each.tagging, "automatic analyses", cite)
         yield from _written_at_the_desk(each.desk)
     targets = report.sample.targets
     if len(targets):
