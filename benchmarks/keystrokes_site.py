@@ -11,16 +11,15 @@ from annotation.suggestions import work as suggestions
 from studies import jobs, members
 from studies.models import Study, User
 from workflows import starter
-from workflows.starter import downloads
 
 MODEL = "FacebookAI/xlm-roberta-base"
 SEED = 1
 
 
 def build() -> None:
-    """The starter study, with one model's run and its suggestions."""
+    """The starter study, with one model's run and its suggestions. It runs in the release."""
     with (
-        mock.patch.object(downloads, "MODELS", [MODEL]),
+        mock.patch.object(starter, "MODELS", [MODEL]),
         mock.patch("secrets.randbelow", return_value=SEED),
     ):
         starter.create()
