@@ -84,7 +84,7 @@ class Suggesting(Upkeep):
         packages = list(provenance.analysis_packages(study))
         if source:
             packages.append("wn")
-        details = {"pipeline": study.pipeline, "wordnet": source}
+        details: dict[str, Any] = {"pipeline": study.pipeline, "wordnet": source}
         if source and (used := thesaurus.of(study.language)):
             details[THESAURUS] = used.version
         provenance.record(
