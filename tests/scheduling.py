@@ -2,6 +2,7 @@
 
 import os
 from collections import defaultdict
+from itertools import cycle
 
 import pytest
 
@@ -29,8 +30,8 @@ def pytest_collection_modifyitems(items):
 
     shares = [[] for _ in range(processes)]
     # A file's slow tests stay together, since they may share a site.
-    for slow_tests in slow_by_file.values():
-        min(shares, key=len).extend(slow_tests)
+    for share, slow_tests in zip(cycle(shares), slow_by_file.values()):
+        share += slow_tests
     for share in shares:
         room = max(len(items) // processes - len(share), 0)
         share += quick[:room]
