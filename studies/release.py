@@ -1,3 +1,3 @@
 """This release's number. The wheel takes its version from here."""
 
-VERSION = "0.2.0.dev0"
+VERSION = "0.2.0"
