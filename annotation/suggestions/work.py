@@ -48,8 +48,8 @@ class Suggesting(Upkeep):
         return Candidate.objects.filter(~Exists(current), kind=Candidate.Kind.WORD)
 
     def make(self, study: Study, words: list[Placed]) -> list[Suggestion]:
-        standing = wordnets.of_study(study)
-        relations = Relations(study.language, standing.load() if standing.name else None)
+        wordnet = wordnets.of_study(study)
+        relations = Relations(study.language, wordnet.load() if wordnet.name else None)
         made = []
         for target, slot, word, theirs in words:
             ours = slot.analysis
@@ -63,7 +63,7 @@ class Suggesting(Upkeep):
                     lemma=theirs.lemma,
                     category=theirs.category,
                     morphology=theirs.morphology,
-                    wordnet=standing.source,
+                    wordnet=wordnet.source,
                 )
             )
         return made

@@ -30,7 +30,7 @@ SUGGESTION_COLUMNS = ["target", "word", "step", "lemma", "category", "morphology
 
 
 @dataclass(frozen=True)
-class Proposal:
+class DealtCandidate:
     """A candidate that is a word. `step` is the one suggested for it at its own target."""
 
     rank: int
@@ -46,7 +46,7 @@ class Holder:
     item: int
     word: str
     analysis: WordAnalysis
-    hand: list[Proposal] = field(default_factory=list)
+    hand: list[DealtCandidate] = field(default_factory=list)
 
 
 def chosen_targets(sample: Sample, seed: int) -> pd.DataFrame:
@@ -112,36 +112,38 @@ def _holders(sample: Sample, suggestions: pd.DataFrame, seed: int) -> dict[int, 
     for target, rank, word, kind in candidates[candidates.target.isin(holders)].to_numpy(object):
         holder = holders[target]
         if kind == "identical":
-            holder.hand.append(Proposal(rank, word, holder.analysis, PaperStep.IDENTICAL))
+            holder.hand.append(DealtCandidate(rank, word, holder.analysis, PaperStep.IDENTICAL))
         elif kind == "word":
             if (target, word) not in suggested:
                 # The targets that need no suggestion would be a biased sample.
                 return {}
-            holder.hand.append(Proposal(rank, word, *suggested[target, word]))
+            holder.hand.append(DealtCandidate(rank, word, *suggested[target, word]))
     return holders
 
 
 def _hand_of_another_item(
     holder: Holder, donors: list[Holder], dealer: random.Random
-) -> list[Proposal]:
+) -> list[DealtCandidate]:
     """An item's other variants have the same word, whose candidates would be no accident."""
     while (donor := dealer.choice(donors)).item == holder.item:
         pass
     return donor.hand
 
 
-def _dealt_score(holder: Holder, hand: list[Proposal], relations: Relations, scale: Scale) -> float:
+def _dealt_score(
+    holder: Holder, hand: list[DealtCandidate], relations: Relations, scale: Scale
+) -> float:
     graded = []
-    for proposal in hand:
-        if proposal.word == holder.word:
+    for dealt in hand:
+        if dealt.word == holder.word:
             step = PaperStep.IDENTICAL
         else:
-            ours, theirs = holder.analysis, proposal.analysis
+            ours, theirs = holder.analysis, dealt.analysis
             relation = relations.between(
-                AnalysedWord(holder.word, ours), AnalysedWord(proposal.word, theirs)
+                AnalysedWord(holder.word, ours), AnalysedWord(dealt.word, theirs)
             )
             step = steps.step(ours, theirs, relation)
-        graded.append((int(step), proposal.rank))
+        graded.append((int(step), dealt.rank))
     return _best(scale, graded)
 
 
