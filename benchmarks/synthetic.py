@@ -112,7 +112,7 @@ def _join(study: Study, username: str, *roles: Role) -> Membership:
     return members.join(study, User.objects.create(username=username), roles)
 
 
-def _word(chance: random.Random) -> str:
+def random_word(chance: random.Random) -> str:
     return "".join(chance.choices(SYLLABLES, k=3))
 
 
@@ -120,7 +120,7 @@ def _sentences(sentence_set: SentenceSet, positions: range, chance: random.Rando
     """The canonical variant has the words in reverse, with “e” between them."""
     items, sentences, analyses, targets = [], [], [], []
     for position in positions:
-        words = [_word(chance) for _ in range(WORDS)]
+        words = [random_word(chance) for _ in range(WORDS)]
         bands = chance.choices(list(Band), [6, 2, 1, 1], k=WORDS)
         structure = chance.choice(STRUCTURES)
         item = Item(
@@ -189,7 +189,7 @@ def _predict(run: Run, targets: list[Target], chance: random.Random) -> dict[tup
     for prediction in Prediction.objects.bulk_create(predictions):
         top = chance.uniform(0.02, 0.4)
         for rank in range(1, CANDIDATES + 1):
-            word, kind, step = _word(chance) + SYLLABLES[rank], Candidate.Kind.WORD, 0
+            word, kind, step = random_word(chance) + SYLLABLES[rank], Candidate.Kind.WORD, 0
             if rank == prediction.hit_rank:
                 word, kind = prediction.target.word, Candidate.Kind.IDENTICAL
             elif chance.random() < 0.08:
