@@ -51,6 +51,18 @@ THREADS = {
     Lane.UPLOADS: 2,
     Lane.OTHER: 4,
 }
+# What the grading screens call. An admin's slow work must never take these threads.
+GRADING_VIEWS = {
+    "annotation:api_next",
+    "annotation:api_cards",
+    "annotation:api_card",
+    "annotation:api_cases",
+    "annotation:api_case",
+}
+# These write a file of any size in the request.
+GROUP_DOWNLOAD_VIEWS = {"cloze:download", "cloze:api_download"}
+# Confirming an import of grades reads its whole file again.
+FILE_READING_VIEWS = {*request_sizes.FILE_LIMITS, "annotation:import", "annotation:api_import"}
 
 
 def view_name_of(path: str) -> str:
@@ -60,14 +72,14 @@ def view_name_of(path: str) -> str:
         return ""
 
 
-def lane_of(method: str, path: str, view_name: str) -> Lane:
-    if view_name.startswith("annotation:") and "/grading/" in path:
+def lane_of(method: str, view_name: str) -> Lane:
+    if view_name in GRADING_VIEWS:
         return Lane.GRADING
     if view_name == "cloze:take_part":
         return Lane.PARTICIPANTS
-    if view_name.startswith("reports:"):
+    if view_name.startswith("reports:") or view_name in GROUP_DOWNLOAD_VIEWS:
         return Lane.REPORTS
-    if view_name in request_sizes.FILE_LIMITS and method != "GET":
+    if view_name in FILE_READING_VIEWS and method != "GET":
         return Lane.UPLOADS
     return Lane.OTHER
 
@@ -93,7 +105,7 @@ class Request(HTTPRequestParser):
     def parse_header(self, header_plus: bytes) -> None:
         super().parse_header(header_plus)
         view_name = view_name_of(self.path)
-        self.lane = lane_of(self.command, self.path, view_name)
+        self.lane = lane_of(self.command, view_name)
         largest = request_sizes.largest_body(view_name)
         # This stops a chunked body, whose length is not declared.
         self.adj.max_request_body_size = largest + 1

@@ -330,7 +330,7 @@ def test_an_admin_collects_excludes_and_erases_through_the_api(
 
 def test_the_link_has_its_own_lane_and_stays_out_of_logs():
     path = "/take-part/secret-token/"
-    lane = web_server.lane_of("POST", path, web_server.view_name_of(path))
+    lane = web_server.lane_of("POST", web_server.view_name_of(path))
     assert lane == web_server.Lane.PARTICIPANTS
     assert "secret-token" not in without_secrets(f"Internal Server Error: {path}")
 

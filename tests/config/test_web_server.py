@@ -55,6 +55,24 @@ def test_saves_pass_stalled_uploads_and_slow_requests_of_every_other_kind(addres
         assert requests.put(f"http://{address}{SAVE}", b"saved", timeout=10).text == "saved"
 
 
+@pytest.mark.parametrize(
+    ("method", "path", "lane"),
+    [
+        ("PUT", SAVE, "grading"),
+        ("POST", "/api/studies/1/grading/next/", "grading"),
+        ("PUT", "/api/studies/1/grading/cases/1/", "grading"),
+        ("POST", "/api/studies/1/grading/grade-imports/", "uploads"),
+        ("PUT", "/api/studies/1/grading/grade-imports/1/", "uploads"),
+        ("POST", "/studies/1/team/grade-imports/1/", "uploads"),
+        ("PATCH", "/api/studies/1/grading/plan/", "other"),
+        ("GET", "/studies/1/groups/1/download/", "reports"),
+        ("GET", "/api/studies/1/groups/1/download/", "reports"),
+    ],
+)
+def test_an_admins_slow_work_takes_no_grading_thread(method, path, lane):
+    assert web_server.lane_of(method, web_server.view_name_of(path)) == lane
+
+
 def test_a_chunked_body_is_read_up_to_its_limit(address):
     answer = requests.put(f"http://{address}{SAVE}", iter([b'{"a"', b": 1}"]))
     assert answer.json() == {"a": 1}
