@@ -39,9 +39,18 @@ def _execute(sql: str, model: type[models.Model], names: Sequence[str], rows: Ro
     prepared = [list(row) for row in rows]
     for index, field in enumerate(map(model._meta.get_field, names)):
         if isinstance(field, models.JSONField | models.DateTimeField):
-            for row in prepared:
-                if row[index] is not None:
-                    row[index] = field.get_db_prep_save(row[index], connection)
+            _adapt_column(prepared, index, field)
     if prepared:
         with connection.cursor() as cursor:
             cursor.executemany(sql, prepared)
+
+
+def _adapt_column(rows: list[list[Any]], index: int, field: "models.Field[Any, Any]") -> None:
+    """Rows often share one value, such as the time of saving, which is then adapted once."""
+    previous = adapted = None
+    for row in rows:
+        if (value := row[index]) is None:
+            continue
+        if value is not previous:
+            previous, adapted = value, field.get_db_prep_save(value, connection)
+        row[index] = adapted
