@@ -138,19 +138,21 @@ def preview_job(attempt: jobs.Attempt, upload_id: int) -> None:
 
 @jobs.handler("cloze.import")
 def import_job(attempt: jobs.Attempt, upload_id: int) -> None:
-    """All the answers are stored at once, so that no gap ever has only some of them."""
+    """Stores a few gaps at a time, each with all its answers, so that saves can come between."""
     upload = NormsUpload.objects.filter(pk=upload_id).first()
     if upload is None or (group := upload.group) is None:
         return
     _, matched = previews.read(upload)
-    target_ids = [gap.target_id for gap in matched]
-    rows = [
-        (group.pk, gap.target_id, *answer) for gap, answers in matched.items() for answer in answers
-    ]
+    # Up to here the file can be discarded. From here on, all of it is stored.
+    with attempt.writing():
+        _locked(upload)
+    for gaps in bulk.batches(matched, CHUNK):
+        target_ids = [gap.target_id for gap in gaps]
+        rows = [(group.pk, gap.target_id, *answer) for gap in gaps for answer in matched[gap]]
+        with attempt.writing():
+            Study.touch(upload.sentence_set.study_id)
+            group.answers.filter(target__in=target_ids).delete()
+            bulk.insert(Answer, ANSWER_FIELDS, rows)
+            refresh_later(group, target_ids)
     with attempt.finishing():
-        upload = _locked(upload)
-        for chunk in bulk.batches(target_ids, CHUNK):
-            group.answers.filter(target__in=chunk).delete()
-        bulk.insert(Answer, ANSWER_FIELDS, rows)
-        refresh_later(group, target_ids)
         discard(upload)

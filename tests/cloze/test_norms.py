@@ -6,8 +6,9 @@ import pytest
 from django.core.files.storage import default_storage
 
 from cloze import export, groups
-from cloze.models import Group, NormsUpload
+from cloze.models import Answer, Group, NormsUpload
 from cloze.norms import importing
+from corpora import bulk
 from studies import jobs
 from studies.errors import Refusal
 from tests.cloze.factories import cloze_of, imported, previewed, target_of
@@ -95,6 +96,28 @@ def test_importing_again_replaces_the_same_gaps_and_keeps_the_rest(
     assert not NormsUpload.objects.exists() and not default_storage.exists(upload.file.name)
     with pytest.raises(Refusal, match="saw both sides"):
         previewed(sentences, first, saw="left")
+
+
+def test_an_import_that_breaks_off_leaves_whole_gaps_and_then_stores_each_once(
+    sentences, monkeypatch
+):
+    """Each part has a transaction of its own, so that saves can come between them."""
+    stored_before_each_part = []
+
+    def insert(model, names, rows, insert=bulk.insert):
+        if model is Answer:
+            stored_before_each_part.append(Answer.objects.count())
+            if len(stored_before_each_part) == 2:
+                raise OSError("The disk is full.")
+        insert(model, names, rows)
+
+    monkeypatch.setattr(importing, "CHUNK", 1)
+    monkeypatch.setattr(bulk, "insert", insert)
+    group = imported(sentences, SAME_NORMS["counts"] + "Il gatto ____ dorme.,bianco,2\n")
+    # The second attempt begins by replacing the first gap's two answers.
+    assert stored_before_each_part == [0, 2, 0, 2]
+    assert cloze_of(group, target_of(sentences, "gatto")) == {"cane": 0.75, "gatto": 0.25}
+    assert sum(group.answers.values_list("count", flat=True)) == 42
 
 
 def test_shares_on_two_scales_are_refused(sentences):
