@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from django.db.models import Case, Exists, OuterRef, QuerySet, Sum, When
 
@@ -10,6 +11,15 @@ from cloze.models import Group, Merge, ModelValue
 from corpora.models import Target
 from corpora.text import fold, tidy
 from predictions.models import Run
+
+
+class ModelMeasures(NamedTuple):
+    """What a `ModelValue` stores. A download has too many to make a model object of each."""
+
+    run: int
+    probability: float | None
+    cosine: float | None
+    context_cosine: float | None
 
 
 @dataclass(frozen=True)
@@ -20,7 +30,7 @@ class GivenWord:
     probability: float
     is_identical: bool
     # From the run that was asked for, once a worker has it.
-    model: ModelValue | None
+    model: ModelMeasures | None
 
 
 @dataclass(frozen=True)
@@ -77,15 +87,21 @@ def runs_beside(group: Group) -> list[Run]:
     return sorted(runs, key=lambda run: not group.saw_the_same_as(run))
 
 
+def _model_values(run: Run, targets: Sequence[Target]) -> dict[tuple[int, str], ModelMeasures]:
+    of_the_run = ModelValue.objects.filter(run=run, target__in=targets)
+    rows = of_the_run.values_list("target", "word", *ModelMeasures._fields)
+    return {(target_id, word): ModelMeasures(*measures) for target_id, word, *measures in rows}
+
+
 def gaps(group: Group, targets: Sequence[Target], run: Run | None = None) -> list[AnsweredGap]:
-    of_the_run = ModelValue.objects.filter(run=run, target__in=targets) if run else []
-    values = {(value.target_id, value.word): value for value in of_the_run}
+    values = _model_values(run, targets) if run else {}
     words = defaultdict(list)
-    for each in group.completions.filter(target__in=targets).order_by("rank"):
-        model = values.get((each.target_id, each.word))
-        words[each.target_id].append(
-            GivenWord(each.word, each.rank, each.count, each.probability, each.is_identical, model)
-        )
+    completions = group.completions.filter(target__in=targets).order_by("rank")
+    for target_id, word, rank, count, probability, is_identical in completions.values_list(
+        "target", "word", "rank", "count", "probability", "is_identical"
+    ):
+        model = values.get((target_id, word))
+        words[target_id].append(GivenWord(word, rank, count, probability, is_identical, model))
     merges = defaultdict(list)
     for merge in group.merges.filter(target__in=targets).order_by("pk"):
         merges[merge.target_id].append(merge)

@@ -9,7 +9,7 @@ from django.http import FileResponse
 from django.utils.text import slugify
 
 from cloze import browsing, tally
-from cloze.models import Group
+from cloze.models import Group, Participant
 from corpora.bulk import batches
 from corpora.files import writing
 from corpora.models import Target
@@ -43,19 +43,21 @@ def _gap_cells(target: Target) -> list[Any]:
 
 
 def _words(group: Group, run: Run | None) -> Iterator[list[Any]]:
+    run_label = run.label if run else None
     for targets in batches(browsing.answered_targets(group), GAPS_AT_ONCE):
         for gap in browsing.gaps(group, targets, run):
+            gap_cells = _gap_cells(gap.target)
             for word in gap.words:
                 own = [word.rank, word.word, word.count, word.probability, int(word.is_identical)]
                 of_the_model: list[Any] = [None] * len(OF_THE_MODEL)
-                if run and (value := word.model):
+                if value := word.model:
                     of_the_model = [
-                        run.label,
+                        run_label,
                         value.probability,
                         value.cosine,
                         value.context_cosine,
                     ]
-                yield [*_gap_cells(gap.target), *own, gap.answers, gap.entropy, *of_the_model]
+                yield [*gap_cells, *own, gap.answers, gap.entropy, *of_the_model]
 
 
 def _answers(group: Group) -> Iterator[list[Any]]:
@@ -63,18 +65,16 @@ def _answers(group: Group) -> Iterator[list[Any]]:
     merges = {(merge.target_id, merge.word): merge.meant for merge in group.merges.all()}
     for targets in batches(browsing.answered_targets(group), GAPS_AT_ONCE):
         answers = defaultdict(list)
-        given = group.answers.filter(target__in=targets).select_related("participant")
-        for answer in given.order_by("pk"):
-            answers[answer.target_id].append(answer)
+        given = group.answers.filter(target__in=targets).order_by("pk")
+        for target_id, *answer in given.values_list(
+            "target", "participant__number", "participant__is_excluded", "text", "count", "share"
+        ):
+            answers[target_id].append(answer)
         for target in targets:
-            for answer in answers[target.pk]:
-                person, word = answer.participant, tally.word_of(answer.text, language)
-                yield [
-                    *_gap_cells(target),
-                    person.pseudonym if person else None,
-                    answer.text,
-                    merges.get((target.pk, word), word),
-                    answer.count,
-                    answer.share,
-                    int(person.is_excluded) if person else 0,
-                ]
+            gap_cells = _gap_cells(target)
+            for number, is_excluded, text, count, share in answers[target.pk]:
+                pseudonym = Participant.pseudonym_of(number) if number else None
+                word = tally.word_of(text, language)
+                counted_as = merges.get((target.pk, word), word)
+                excluded = 1 if is_excluded else 0
+                yield [*gap_cells, pseudonym, text, counted_as, count, share, excluded]

@@ -9,7 +9,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from cloze import asking, browsing, export, groups, merging
-from cloze.models import Group, Merge, ModelValue
+from cloze.models import Group, Merge
 from cloze.tally import LONGEST_ANSWER
 from corpora.api.sets import DOWNLOAD, query
 from corpora.models import Target
@@ -26,10 +26,11 @@ class GroupSerializer(serializers.ModelSerializer[Group]):
         fields = ["id", "set", "name", "saw", "created_at", "work"]
 
 
-class ModelValueSerializer(serializers.ModelSerializer[ModelValue]):
-    class Meta:
-        model = ModelValue
-        fields = ["run", "probability", "cosine", "context_cosine"]
+class ModelValueSerializer(serializers.Serializer[browsing.ModelMeasures]):
+    run = serializers.IntegerField()
+    probability = serializers.FloatField(allow_null=True)
+    cosine = serializers.FloatField(allow_null=True)
+    context_cosine = serializers.FloatField(allow_null=True)
 
 
 class GivenWordSerializer(serializers.Serializer[browsing.GivenWord]):

@@ -5,7 +5,8 @@ from collections import Counter
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from django.db.models import Count, F, Q, QuerySet
+from django.db.models import Count, F, OuterRef, Q, QuerySet, Subquery
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from cloze.collecting.lists import ListedGap
@@ -89,13 +90,16 @@ def progress_of(collection: Collection) -> CollectionProgress:
 
 def participants_of(collection: Collection, search: str = "") -> QuerySet[Participant]:
     """For admins only, since each has its `recruiter_id`. `search` is that id or a pseudonym."""
+    # A join would count everyone's answers to show one page of people.
+    own_answers = Answer.objects.filter(participant=OuterRef("pk")).values("participant")
+    own_count = own_answers.annotate(given=Count("*")).values("given")
     people = collection.group.participants.annotate(
         recruiter_id=F("attendance__seat__recruiter_id"),
         consented_at=F("attendance__consented_at"),
         finished_at=F("attendance__finished_at"),
         time_taken=F("attendance__finished_at") - F("attendance__consented_at"),
         seen_at=F("attendance__seat__seen_at"),
-        answer_count=Count("answers"),
+        answer_count=Coalesce(Subquery(own_count), 0),
     ).order_by("number")
     if not search:
         return people

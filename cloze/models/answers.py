@@ -49,7 +49,11 @@ class Participant(models.Model):
 
     @property
     def pseudonym(self) -> str:
-        return f"P{self.number}"
+        return self.pseudonym_of(self.number)
+
+    @staticmethod
+    def pseudonym_of(number: int) -> str:
+        return f"P{number}"
 
 
 class AnswerQuerySet(models.QuerySet["Answer"]):
