@@ -32,7 +32,8 @@ def lacking(run: Run) -> QuerySet[Completion]:
         is_reached = Exists(run.scores.filter(sentence=OuterRef("target__sentence")))
     has_values = Exists(ModelValue.objects.filter(run=run, **SAME_WORD))
     of_the_set = Completion.objects.filter(group__sentence_set=run.sentence_set_id)
-    return of_the_set.filter(is_reached, ~has_values, target__retired_at=None)
+    # Nearly every word has its values, so testing that first spares the other look-ups.
+    return of_the_set.filter(~has_values, is_reached, target__retired_at=None)
 
 
 def follow_words(sentence_set: SentenceSet, target_ids: Collection[int]) -> None:
