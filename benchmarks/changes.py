@@ -54,9 +54,9 @@ def _run_jobs() -> None:
     skipped.delete()
     while attempt := running.claim(jobs.Queue):
         running.run(attempt)
+        if failed := Job.objects.filter(pk=attempt.job.pk, state=Job.State.FAILED).first():
+            raise RuntimeError(f"{failed.kind}: {failed.error}")
         skipped.delete()
-    if failed := Job.objects.filter(state=Job.State.FAILED).first():
-        raise RuntimeError(f"{failed.kind}: {failed.error}")
 
 
 def fill_study(run_id: int) -> dict[str, Any]:
