@@ -64,7 +64,7 @@ def _answers(group: Group) -> Iterator[list[Any]]:
     language = group.sentence_set.study.language
     merges = {(merge.target_id, merge.word): merge.meant for merge in group.merges.all()}
     for targets in batches(browsing.answered_targets(group), GAPS_AT_ONCE):
-        answers = defaultdict(list)
+        answers: dict[int, list[list[Any]]] = defaultdict(list)
         given = group.answers.filter(target__in=targets).order_by("pk")
         for target_id, *answer in given.values_list(
             "target", "participant__number", "participant__is_excluded", "text", "count", "share"
