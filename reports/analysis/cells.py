@@ -7,6 +7,7 @@ import pandas as pd
 
 from annotation.statistics.jackknife import Clusters, Integers
 from reports.statistics import means
+from reports.statistics.effect_size import effect_size
 from reports.statistics.estimates import Columns, holm, jointly
 from reports.terms import OUTCOMES
 
@@ -63,7 +64,7 @@ def compare(
         keys, clusters = split(known, by)
         own, other = (known[name].to_numpy(float) for name in both)
         differences = own - other if own_less_other else other - own
-        table, effect = means.mean(differences, clusters), means.effect_size(differences, clusters)
+        table, effect = means.mean(differences, clusters), effect_size(differences, clusters)
         only_d_is_undefined = (table.note == "") & (effect.note != "")
         tables.append(
             table.assign(

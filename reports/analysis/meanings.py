@@ -101,7 +101,7 @@ MEANINGS = {
     "baseline_mean": "The mean of the same words in the baseline.",
     "difference": "The mean paired difference.",
     "d": "Cohen's d_z: the mean difference over the differences' standard deviation.",
-    "d_low": "The lower end of its 95% interval.",
+    "d_low": "The lower end of its 95% interval, which misses zero when the difference's does.",
     "d_high": "The upper end.",
     "term": "intercept, log10_frequency (of count + 1), pieces (beyond the first), non_canonical "
     "or variant, domain or other_domains.",

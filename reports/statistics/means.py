@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 
 from annotation.statistics.jackknife import Clusters, Floats
-from reports.statistics.estimates import TINY, jackknifed
+from reports.statistics.estimates import jackknifed
 
 
 @np.errstate(invalid="ignore", divide="ignore")
@@ -14,12 +14,3 @@ def mean(values: Floats, clusters: Clusters) -> pd.DataFrame:
 def plain_mean(values: Floats, clusters: Clusters) -> Floats:
     """Each cell's mean, with no interval."""
     return clusters.sums(values)[:, 0] / clusters.points
-
-
-@np.errstate(invalid="ignore", divide="ignore")
-def effect_size(differences: Floats, clusters: Clusters) -> pd.DataFrame:
-    """Cohen's d_z: the mean of paired differences over their standard deviation."""
-    n, total, squares = (clusters.sums(differences**power) for power in (0, 1, 2))
-    variance = (squares - total**2 / n) / (n - 1)
-    deviation = np.sqrt(np.where((n > 1) & (variance > TINY), variance, np.nan))
-    return jackknifed(total / n / deviation, clusters, "the differences have no variance")

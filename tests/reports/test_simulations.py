@@ -8,6 +8,7 @@ from scipy import stats
 from annotation.statistics.jackknife import Clusters
 from reports.statistics import means
 from reports.statistics.correlation import METHODS, Scatter
+from reports.statistics.effect_size import effect_size
 from reports.statistics.regression import regress
 
 STUDIES = {7: 1500, 11: 1000, 200: 300}
@@ -39,7 +40,7 @@ def coverage(pairs):
     clusters = Clusters(pair % pairs, pair // pairs, studies)
     found = {
         "mean": share(means.mean(score, clusters), score.mean()),
-        "d": share(means.effect_size(measure + 0.3, clusters), 0.3 / measure.std()),
+        "d": share(effect_size(measure + 0.3, clusters), 0.3 / measure.std()),
     }
     size, each = np.bincount(pair), np.arange(pairs * studies)
     weighted = [np.bincount(pair, values) / size for values in (score, measure)]
@@ -66,3 +67,35 @@ def test_intervals_cover_about_95_percent(pairs):
     found = coverage(pairs)
     assert found == pytest.approx(dict.fromkeys(found, 0.95), abs=0.035)
     assert np.mean(list(found.values())) == pytest.approx(0.95, abs=0.015)
+
+
+SHAPES = {
+    "normal": lambda values: values,
+    "tail away from zero": lambda values: np.exp(values / 2),
+    "tail towards zero": lambda values: -np.exp(values / 2),
+}
+
+
+def paired_studies(shape, pairs, true_d, *, is_clustered, studies=1000):
+    """The tables of each study's mean difference and of its d."""
+    pair, _, values = words(pairs * studies, seed=pairs)
+    if not is_clustered:
+        pair, first_words = np.unique(pair, return_index=True)
+        values = values[first_words]
+    differences = stats.zscore(SHAPES[shape](values)) + true_d
+    clusters = Clusters(pair % pairs, pair // pairs, studies)
+    return means.mean(differences, clusters), effect_size(differences, clusters)
+
+
+@pytest.mark.parametrize("is_clustered", [False, True])
+@pytest.mark.parametrize("pairs", [7, 20])
+@pytest.mark.parametrize(
+    ("shape", "least_coverage"),
+    [("normal", 0.93), ("tail away from zero", 0.93), ("tail towards zero", 0.83)],
+)
+def test_d_agrees_with_the_mean_and_covers_the_truth(shape, least_coverage, pairs, is_clustered):
+    for true_d in (0.3, 1.5):
+        mean, d = paired_studies(shape, pairs, true_d, is_clustered=is_clustered)
+        assert (np.sign(d[["low", "high"]]) == np.sign(mean[["low", "high"]])).all(axis=None)
+        assert ((d.low < d.value) & (d.value < d.high)).all()
+        assert least_coverage < share(d, true_d) < 0.99

@@ -14,6 +14,7 @@ from statsmodels.stats.oneway import anova_oneway
 from annotation.statistics.jackknife import MOST_GROUPS, Clusters
 from reports.statistics import means
 from reports.statistics.correlation import Scatter
+from reports.statistics.effect_size import effect_size
 from reports.statistics.estimates import holm, welch
 from reports.statistics.regression import regress
 
@@ -106,14 +107,22 @@ def test_a_mean_of_one_point_a_pair_is_the_paired_t_test():
     assert (row.low, row.high, row.p) == pytest.approx((*test.confidence_interval(), test.pvalue))
 
 
-def test_clustered_means_and_effect_sizes_match_the_slow_jackknife():
+def test_a_clustered_mean_matches_the_slow_jackknife():
     pair, _, y = clustered(11)
-    for ours, statistic in [
-        (means.mean, lambda kept: y[kept].mean()),
-        (means.effect_size, lambda kept: y[kept].mean() / y[kept].std(ddof=1)),
-    ]:
-        row = ours(y, Clusters(pair)).iloc[0]
-        assert (row.low, row.high) == pytest.approx(slow_interval(statistic, pair))
+    row = means.mean(y, Clusters(pair)).iloc[0]
+    assert (row.low, row.high) == pytest.approx(slow_interval(lambda kept: y[kept].mean(), pair))
+
+
+def test_one_odd_pair_does_not_set_d_against_its_test():
+    differences = np.append(np.linspace(3, 7, 19), -6.2)
+    clusters = Clusters(np.arange(20))
+    d = effect_size(differences, clusters).iloc[0]
+    assert means.mean(differences, clusters).p[0] < 0.001
+    assert d.value == pytest.approx(differences.mean() / differences.std(ddof=1))
+    assert 0 < d.low < d.value < d.high
+
+    opposite = effect_size(-differences, clusters).iloc[0]
+    assert (opposite.low, opposite.high) == pytest.approx((-d.high, -d.low))
 
 
 def test_regression_matches_statsmodels():

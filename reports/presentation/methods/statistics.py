@@ -93,6 +93,11 @@ def comparisons(report: Report, cite: Citations) -> Iterator[str]:
             "Runs were compared on the targets that both count, by the mean paired difference and "
             "Cohen's d for paired data."
         )
+    if counted.aligned.any() or report.rivals:
+        yield (
+            "The interval of d combines those of the mean and of the standard deviation, by the "
+            "method of variance estimates recovery."
+        )
     if counted.domain.nunique() > 1:
         yield (
             f"Domains were compared by Welch's test {cite(references.WELCH)}, among the "
