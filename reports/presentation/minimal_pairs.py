@@ -25,7 +25,7 @@ from reports.presentation.blocks import (
     some,
 )
 from reports.presentation.comparisons import NOT_TESTS, joint_levels
-from reports.presentation.findings.wording import cannot_be_tested, jointly_estimated
+from reports.presentation.findings.wording import cannot_be_tested, higher_or_lower
 from reports.presentation.links import Behind, reason, spans_behind
 from reports.terms import ALL, REGION, SENTENCE
 
@@ -184,14 +184,10 @@ def _lead(report: Report, rows: list[Any], baseline: str) -> str:
 def _evidence(report: Report, rows: list[Any], baseline: str) -> Iterator[str]:
     in_prose = partial(naming.variant_in_prose, report)
     clearest = sorted(rows, key=lambda row: (math.isnan(row.p), row.p))[:MOST_SPELT_OUT]
-    means = [
-        f"{jointly_estimated(row)} in {in_prose(row.variant)}" for row in rows if row in clearest
+    differences = [
+        higher_or_lower(row, in_prose(row.variant), unit="bits") for row in rows if row in clearest
     ]
-    yield (
-        f"Each difference is the variant less {in_prose(baseline)}, so below zero the variant is "
-        "the less surprising."
-    )
-    yield f"The mean difference is {listed(means)}."
+    yield f"Against {in_prose(baseline)}, the mean surprisal of sentences is {listed(differences)}."
     if len(rows) > len(clearest):
         yield f"These are the clearest of {len(rows)} variants."
     if len(rows) == 1:

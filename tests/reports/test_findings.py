@@ -7,16 +7,18 @@ import numpy as np
 import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
+from django.db.models import F
 from scipy import stats
 
 from annotation.models import Suggestion
 from annotation.resolution import ScoreSource
 from annotation.statistics.jackknife import Clusters
 from corpora.models import Target
+from predictions.models import Prediction
 from reports.analysis import domains, verdicts
 from reports.analysis.sample import Sample
 from reports.analysis.verdicts import Verdict
-from reports.presentation.blocks import one, some
+from reports.presentation.blocks import number, one, some
 from reports.presentation.document import compose
 from reports.statistics.correlation import Scatter
 from reports.statistics.estimates import jointly
@@ -24,6 +26,7 @@ from semantics import wordnets
 from tests.annotation.factories import pairs
 from tests.corpora.factories import ready_set
 from tests.predictions.factories import predict, run
+from tests.reports.designed import with_units
 from tests.reports.factories import findings, judge, report, rival_of, synthetic_run, table
 from tests.reports.test_simulations import words
 from tests.semantics.factories import add_wordnets
@@ -144,8 +147,8 @@ def test_a_comparison_of_runs_names_each_outcome_that_differs(study, annotator):
     made = run(ready_set(study, pairs(6)), ["casa"])
     judge(made, annotator)
     other = run(made.sentence_set, {}, model="other", model_label="Other")
-    for number, target in enumerate(made.targets()):
-        predict(other, ["casa"], [target], surprisal=3.0 + number % 5)
+    for place, target in enumerate(made.targets()):
+        predict(other, ["casa"], [target], surprisal=3.0 + place % 5)
     assert "a left-to-right one" not in findings(report(made))
     other.kind = other.Kind.LEFT_TO_RIGHT
     other.save()
@@ -206,3 +209,31 @@ def test_candidates_that_annotators_graded_have_one_row_rightly_named(study, ann
     ]
     labels = [row[0].text for row in of_candidates.rows]
     assert "Cosine, without hits" in labels and not any("with hits" in label for label in labels)
+
+
+def test_findings_give_a_direction_in_words_whichever_way_a_table_subtracts(db):
+    made, _ = synthetic_run(120)
+    Prediction.objects.update(surprisal=2 + F("pk") % 3)
+    marked = Prediction.objects.filter(target__sentence__variant="non_canonical")
+    marked.update(surprisal=F("surprisal") + 5)
+    found = report(with_units(made))
+    is_marked = found.sample.sentences.variant == "non_canonical"
+    extra_bits = 5 * found.units.sentence.map(is_marked)
+    found = replace(
+        found,
+        units=found.units.assign(surprisal=found.units.surprisal + extra_bits),
+        totals=found.totals + extra_bits.groupby(found.units.sentence).sum(),
+    )
+    targets = one(table(found, "word_order"), grouping="all", outcome="surprisal")
+    sentences = one(table(found, "minimal_pairs"), grouping="all")
+    assert targets.difference < 0 < sentences.difference
+
+    text = findings(found)
+    assert (
+        f"{number(-targets.difference)} bits lower in canonical order "
+        f"(95% interval {number(-targets.high)} to {number(-targets.low)}, p < 0.001)"
+    ) in text
+    assert (
+        f"{number(sentences.difference)} bits higher in non-canonical order "
+        f"(95% interval {number(sentences.low)} to {number(sentences.high)}, p < 0.001)"
+    ) in text

@@ -77,7 +77,7 @@ def test_minimal_pairs_wait_for_no_grading(ungraded, tmp_path):
         )
     text = findings(found)
     assert "Whole sentences are more surprising in “all”" in text
-    assert text.count("Each difference is the variant less “SVO”") == 1
+    assert text.count("Against “SVO”, the mean surprisal of sentences is") == 1
     assert "pseudo-log-likelihood" in text and "No item is counted yet" in text
     assert follow_every_link(found, tmp_path) >= {"accuracy", "difference", "kendall", "mean"}
 

@@ -12,12 +12,7 @@ from reports.analysis.verdicts import Verdict
 from reports.presentation import naming
 from reports.presentation.blocks import Paragraph, listed, number, percent, plural, some
 from reports.presentation.comparisons import PLACES
-from reports.presentation.findings.wording import (
-    cannot_be_tested,
-    estimated,
-    too_few,
-    with_interval,
-)
+from reports.presentation.findings.wording import cannot_be_tested, higher_or_lower, too_few
 from reports.terms import ALL
 
 IN_PROSE = {"score": "the score", "hit": "the hit rate", "surprisal": "surprisal"}
@@ -115,10 +110,10 @@ def _evidence(own: list[Comparison], reference: str) -> str:
         return _one_comparison(own[0], reference)
     clearest = sorted(own, key=lambda each: (math.isnan(each.row.p), each.row.p))
     spelt_out = clearest[: MOST_SPELT_OUT if outcome == "score" else 1]
-    differences = listed([f"by {_difference(each)} in {each.subject}" for each in spelt_out])
+    differences = listed([_difference(each) for each in spelt_out])
     if len(spelt_out) == len(own):
-        return f"Against {reference}, {IN_PROSE[outcome]} differs {differences}."
-    return f"At its clearest, {IN_PROSE[outcome]} differs {differences}."
+        return f"Against {reference}, {IN_PROSE[outcome]} is {differences}."
+    return f"At its clearest, {IN_PROSE[outcome]} is {differences}."
 
 
 def _one_comparison(each: Comparison, reference: str) -> str:
@@ -127,22 +122,20 @@ def _one_comparison(each: Comparison, reference: str) -> str:
         return (
             f"Over the {plural(each.row.n, 'word')} that both have, the score is "
             f"{number(each.subject_mean)} in {each.subject} and {number(each.reference_mean)} in "
-            f"{reference}: a difference of {difference}."
+            f"{reference}: {difference}."
         )
     if outcome == "hit":
         return (
             f"The hit rates are {percent(each.subject_mean)} and {percent(each.reference_mean)}: "
-            f"a difference of {difference}."
+            f"{difference}."
         )
     return (
         f"Surprisal is {number(each.subject_mean, 1)} and {number(each.reference_mean, 1)} bits: "
-        f"a difference of {difference}."
+        f"{difference}."
     )
 
 
 def _difference(each: Comparison) -> str:
-    row, places = each.row, PLACES[each.row.outcome]
-    if math.isnan(row.p):
-        return estimated(row, places)
-    ends = row.joint_low, row.joint_high
-    return with_interval(row.value, *ends, places, row.joint_level, row.p_joint)
+    outcome = each.row.outcome
+    unit = "bits" if outcome == "surprisal" else ""
+    return higher_or_lower(each.row, each.subject, PLACES[outcome], unit)

@@ -30,10 +30,32 @@ def with_interval(
     confidence: float = 0.95,
     p: float = math.nan,
 ) -> str:
-    evidence = f"{level(confidence)} interval {number(low, places)} to {number(high, places)}"
-    if not math.isnan(p):
-        evidence += f", {p_equals(p)}"
-    return f"{number(value, places)} ({evidence})"
+    return f"{number(value, places)} ({_evidence(low, high, places, confidence, p)})"
+
+
+def _evidence(low: float, high: float, places: int, confidence: float, p: float) -> str:
+    interval = f"{level(confidence)} interval {number(low, places)} to {number(high, places)}"
+    return interval if math.isnan(p) else f"{interval}, {p_equals(p)}"
+
+
+def higher_or_lower(row: Any, subject: str, places: int = 2, unit: str = "") -> str:
+    """A paired difference, `subject` less its reference: "1.57 bits lower in canonical order (…)".
+
+    Tables subtract in either order, so a sign would not tell a reader the direction.
+    """
+    size = f"{number(abs(row.value), places)} {unit}".strip()
+    low, high = row.joint_low, row.joint_high
+    if row.value > 0:
+        change = f"{size} higher"
+    elif row.value < 0:
+        change = f"{size} lower"
+        # The interval is that of the size.
+        low, high = -high, -low
+    else:
+        change = "neither higher nor lower"
+    if math.isnan(row.p):
+        return f"{change} in {subject} (no interval: {reason(row)})"
+    return f"{change} in {subject} ({_evidence(low, high, places, row.joint_level, row.p_joint)})"
 
 
 def estimated(row: Any, places: int = 2, *, with_p: bool = False) -> str:
