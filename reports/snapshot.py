@@ -25,6 +25,7 @@ from reports.analysis.sample import Sample
 from reports.frames import read_frame
 from reports.selection import Selection, design_of, one_for_each_set, reportable_runs, settings_of
 from reports.stimuli import read as read_stimuli
+from reports.terms import NO_SOURCE
 from semantics import similarities, wordnets
 from studies.models import Study
 
@@ -50,7 +51,7 @@ def read(selection: Selection, parts: Collection[Part]) -> Report:
         stimuli,
         sample,
         selection.filters,
-        str(selection.source),
+        NO_SOURCE if stimuli.targets.empty else str(selection.source),
         about,
         why_no_suggestions=why_no_suggestions,
         units=units_frame(stored_surprisal.units(selection.runs)),

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 ALL = "all"
 BANDS = {"high": "High", "low": "Low", "very_low": "Very low", "rare": "Rare"}
+# The source of the scores of a report that has no target, and so no score.
+NO_SOURCE = "none"
 # The band of a word that no frequency source covers.
 UNKNOWN_BAND = "unknown"
 BAND_LABELS = BANDS | {UNKNOWN_BAND: "Unknown"}

@@ -1,7 +1,8 @@
 """What each column of the downloads means, unless its table in `dictionary` says otherwise."""
 
 MEANINGS = {
-    "source": "Who gave the scores: annotators, or suggestions, which are provisional.",
+    "source": "Who gave the scores: annotators, or suggestions, which are provisional. It is "
+    "none in a report with no scores, such as one of surprisal alone.",
     # Sentences and words
     "set": "The sentence set's name.",
     "id": "The item's id in its set. In a set of two variants, an item is a pair.",

@@ -162,7 +162,7 @@ def test_a_run_needs_no_target(study, chosen, tmp_path):
     assert (selection.runs, selection.source) == ([made], ScoreSource.ANNOTATORS)
     found = snapshot.read(selection, list(Part))
     for name in tidy.names(found):
-        tidy.frame(found, name)
+        assert set(tidy.frame(found, name).get("source", [])) <= {"none"}
     assert not re.search(r"\bnan\b", repr(compose(found)))
     follow_every_link(found, tmp_path)
     if not chosen:
@@ -171,6 +171,7 @@ def test_a_run_needs_no_target(study, chosen, tmp_path):
         assert "candidate" not in methods.as_text(found)
         assert table(found, "measures").log_frequency.notna().any()
         assert one(table(found, "minimal_pairs")).n == 7
+        assert set(table(found, "word_surprisal").source) == {"none"}
 
 
 def test_a_measure_is_chosen_by_its_name(ungraded, client_of, researcher):
