@@ -94,6 +94,10 @@ class Draft:
             chosen = [word for word in chosen if word.earlier_choices]
         if chosen:
             return any(word.choice for word in chosen)
+        return self.is_masked_by_rule(aligned, masking)
+
+    def is_masked_by_rule(self, aligned: Mapping[str, Word], masking: Masking) -> bool:
+        """Whatever anyone chose for the word itself."""
         for variant, word in aligned.items():
             if masking.covers(self.sentences[variant], word):
                 return True

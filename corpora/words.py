@@ -26,6 +26,8 @@ CATEGORIES = {
     "SYM": "symbol",
     "X": "other",
 }
+# Finds a word with a `choice` in what `dump_words` wrote: the two flags follow its morphology.
+STORED_CHOICE = '",(true|false),(true|false),'
 dump_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
 

@@ -8,11 +8,20 @@ from django.utils import timezone
 
 from annotation.models import Judgement, Plan, Suggestion
 from annotation.suggestions.work import thesauri_used
-from corpora import frequency
+from corpora import choices, frequency
 from corpora.desk import origins
 from corpora.models import SentenceSet
 from predictions.models import Prediction, Run, SentenceScore
-from reports.analysis.facts import Context, DeskFacts, Facts, History, ModelFacts, Record, SetFacts
+from reports.analysis.facts import (
+    Context,
+    DeskFacts,
+    Facts,
+    History,
+    ModelFacts,
+    Record,
+    SetFacts,
+    TargetFacts,
+)
 from semantics import wordnets
 from studies import provenance
 from studies.models import Provenance, Study
@@ -33,7 +42,7 @@ def read(study: Study, runs: list[Run]) -> Facts:
         language=study.profile.name,
         seed=study.seed,
         is_starter=study.is_starter,
-        sets=[_set(each) for each in sets],
+        sets=[_set(run) for run in runs],
         frequency=frequency.describe(study),
         counting=_history(
             provenance.records(study.pk, WorkStep.COUNTING), study.form_counts.count()
@@ -65,14 +74,16 @@ def _history(stored: Iterable[Provenance], amount: int) -> History:
     return History(records, is_whole=recorded >= amount)
 
 
-def _set(each: SentenceSet) -> SetFacts:
+def _set(run: Run) -> SetFacts:
+    each = run.sentence_set
     # Items that came analysed have no record, since no tagger ran.
     to_account_for = 0 if each.has_given_analyses else each.item_count
     tagging = _history(provenance.records(each.study_id, WorkStep.TAGGING, each), to_account_for)
     drafting = provenance.records(each.study_id, WorkStep.DRAFTING, each)
     parsers = sorted({record.details["parser"] for record in drafting})
     desk = DeskFacts(**origins.count(each), parsers=tuple(parsers))
-    return SetFacts(each.name, each.credit, each.tagger, each.created_at, tagging, desk)
+    targets = TargetFacts(each.masking, **choices.count(each)) if run.has_candidates else None
+    return SetFacts(each.name, each.credit, each.tagger, each.created_at, tagging, desk, targets)
 
 
 def _model(study: Study, runs: list[Run]) -> ModelFacts:

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 
+from corpora.masking import Masking
+
 
 @dataclass(frozen=True)
 class Record:
@@ -34,6 +36,18 @@ class DeskFacts:
 
 
 @dataclass(frozen=True)
+class TargetFacts:
+    """A set's rule for its targets, and how far people departed from it."""
+
+    masking: Masking
+    # Items in which a person chose for every word, so that the rule did not apply.
+    fully_chosen_items: int = 0
+    # In the other items.
+    masked_words: int = 0
+    unmasked_words: int = 0
+
+
+@dataclass(frozen=True)
 class SetFacts:
     name: str
     credit: str
@@ -41,6 +55,8 @@ class SetFacts:
     created_at: datetime
     tagging: History
     desk: DeskFacts = DeskFacts()
+    # None if its run masks no word.
+    targets: TargetFacts | None = None
 
 
 class Context(StrEnum):

@@ -3,10 +3,14 @@
 import re
 from datetime import UTC, datetime
 
+import pytest
+
 from annotation import plans
 from annotation.models import Suggestion
 from annotation.resolution import ScoreSource
+from corpora import curation, loading
 from corpora.imports import commit
+from corpora.masking import EVERY_WORD, MARKED_WORDS, Masking
 from predictions.models import Prediction
 from reports.presentation import methods
 from reports.presentation.document import compose
@@ -14,6 +18,7 @@ from semantics import wordnets
 from studies import jobs, provenance
 from studies.provenance import WorkStep
 from tests.annotation.factories import one_target
+from tests.corpora.factories import ready_set
 from tests.predictions.factories import run
 from tests.reports.factories import report, synthetic_run
 
@@ -95,3 +100,48 @@ def test_a_studys_own_scale_is_not_called_the_papers(admin):
     assert "The scale. This study's own.\n1  Alike  1\n0  Unlike  0" in text
     assert "is “Alike” by rule" in text
     assert "Table 1" not in text and "Suggestions." not in text
+
+
+def click(item, form, masked):
+    [draft] = loading.load([item])
+    sentence = draft.sentences["canonical"]
+    [word] = [word for word in sentence.words if sentence.form(word) == form]
+    curation.change_word(item, "canonical", word.start, form, masked=masked)
+
+
+def test_it_counts_the_words_that_were_masked_or_unmasked_by_hand(study):
+    sentences = ready_set(study, [("poetry", "Dorme il gatto nero.", "Il gatto nero dorme.")])
+    made, item = run(sentences), sentences.items.get()
+    text = text_of(made)
+    assert "the rule was to mask every noun, proper noun, verb, adjective and adverb." in text
+    assert "by hand" not in text
+
+    click(item, "gatto", masked=False)
+    click(item, "nero", masked=False)
+    click(item, "Il", masked=True)
+    text = text_of(made)
+    assert "A person masked 2 words outside the rule" in text
+    assert "A person unmasked 4 words by hand." in text
+
+    click(item, "dorme", masked=True)
+    assert "The rule was not applied to 1 pair," in text_of(made)
+
+    click(item, "gatto", masked=True)
+    click(item, "nero", masked=True)
+    click(item, "Il", masked=False)
+    assert "by hand" not in text_of(made)
+
+
+@pytest.mark.parametrize(
+    ("masking", "expected"),
+    [
+        (EVERY_WORD, "the rule was to mask every word."),
+        (Masking(("NOUN",)), "the rule was to mask every noun."),
+        (Masking(EVERY_WORD.categories, ("S", "V")), "every word of the regions “S” and “V”."),
+        (MARKED_WORDS, "each target was marked in the file or masked by hand."),
+    ],
+)
+def test_it_gives_the_sets_own_rule_for_targets(study, masking, expected):
+    made = run(ready_set(study))
+    made.sentence_set.masking = masking
+    assert expected in text_of(made)

@@ -4,7 +4,15 @@ from collections.abc import Callable, Iterator
 
 from reports.analysis.report import Report
 from reports.presentation.blocks import Block, Cell, Heading, Paragraph, ReportTable
-from reports.presentation.methods import materials, model, models, people, scores, statistics
+from reports.presentation.methods import (
+    materials,
+    model,
+    models,
+    people,
+    scores,
+    statistics,
+    targets,
+)
 from reports.presentation.methods.references import Citations
 from reports.presentation.methods.summaries import covered, dated_scope, provenance, scope
 
@@ -15,6 +23,7 @@ __all__ = ["as_text", "covered", "dated_scope", "provenance", "scope", "section"
 PARAGRAPHS: list[tuple[str, Callable[[Report, Citations], Iterator[str]]]] = [
     ("Design.", materials.design),
     ("Sentences.", materials.sentences),
+    ("Targets.", targets.targets),
     ("Frequency.", materials.frequency),
     ("Model.", model.prediction),
     ("Probability and cosine.", model.probability_and_cosine),

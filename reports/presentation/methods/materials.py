@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from corpora import bands
-from corpora.words import CATEGORIES
 from reports.analysis.facts import DeskFacts
 from reports.analysis.report import Report
 from reports.presentation.blocks import plural
@@ -37,18 +36,6 @@ def sentences(report: Report, cite: Citations) -> Iterator[str]:
         if each.tagging.records:
             yield from history(each.tagging, "automatic analyses", cite)
         yield from _written_at_the_desk(each.desk)
-    targets = report.sample.targets
-    if len(targets):
-        counts = targets.category.value_counts()
-        kinds = [
-            f"{CATEGORIES.get(category, 'unclassified')} ({count:,})"
-            for category, count in counts[counts > 0].items()
-        ]
-        yield (
-            f"The report has {plural(len(targets), 'target')} in "
-            f"{plural(targets.sentence.nunique(), 'sentence')}. By category they are "
-            f"{listed(kinds)}."
-        )
 
 
 def _written_at_the_desk(desk: DeskFacts) -> Iterator[str]:
