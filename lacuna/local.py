@@ -1,7 +1,6 @@
 """Predictions, surprisal and reports on this machine. Each runs the command of the same kind."""
 
 import os
-import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -103,18 +102,21 @@ def report(
         "context_sentences": context_sentences,
         "pipeline": pipeline,
     }
-    if folder:
-        folder = Path(folder).expanduser()
-        folder.mkdir(parents=True, exist_ok=True)
     with _scratch_folder() as scratch:
-        # Not straight into `folder`, where other tables may lie.
-        written = scratch / "report"
+        written = Path(folder).expanduser().absolute() if folder else scratch / "report"
         options["report" if folder else "tables"] = written
         _run("predict", _on_disk(sentences, scratch), reading, options)
-        if folder:
-            shutil.copytree(written, folder, dirs_exist_ok=True)
-        tables = sorted(written.glob("*.csv"))
-        return {path.stem: frames.read_csv(path.read_bytes()) for path in tables}
+        return _tables_of_report(written)
+
+
+def _tables_of_report(folder: Path) -> "dict[str, pd.DataFrame]":
+    """Those that its dictionary lists, since other tables may lie in the same folder."""
+
+    def read(name: str) -> "pd.DataFrame":
+        return frames.read_csv((folder / f"{name}.csv").read_bytes())
+
+    names = {*read("dictionary")["table"], "dictionary"}
+    return {name: read(name) for name in sorted(names)}
 
 
 def _table(

@@ -46,6 +46,13 @@ assert scored.word.tolist() == norms.word.tolist() and scored.cloze.equals(norms
 assert set(candidates["rank"]) == {1, 2, 3, 4, 5} and "horse" in set(candidates.word)
 assert len(tables["sentences"]) == 6 and "dictionary" in tables
 
+own_pairs = pathlib.Path("pairs.csv").read_bytes()
+try:
+    lacuna.report("pairs.csv", "masked", folder=".")
+except lacuna.LacunaError as error:
+    assert "another folder" in str(error), error
+assert pathlib.Path("pairs.csv").read_bytes() == own_pairs
+
 kept = lacuna.helper._helper
 for wrong, cause in [({"mode": "both"}, "invalid choice"), ({"language": "Elvish"}, "Elvish")]:
     try:

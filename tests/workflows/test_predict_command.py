@@ -9,7 +9,7 @@ from tests.predictions.factories import tiny_model
 from tests.predictions.left_to_right import tiny_decoder
 from tests.workflows import commands
 from workflows import starter
-from workflows.commands import predict
+from workflows.commands import output, predict
 
 CANDIDATES = "id,domain,variant,text,word,start,end,band,rank,candidate,probability,cosine"
 SENTENCES = "id,domain,variant,masked,score,probability,cosine"
@@ -53,6 +53,20 @@ def test_a_file_becomes_predictions_and_a_report_and_the_site_is_untouched(insta
     assert units == {"absolute", "weighted", "target", "candidate"}
     assert any(row["context_cosine"] for row in candidates)
     assert "Provisional" in (report / "report.html").read_text()
+
+
+def test_a_report_replaces_an_earlier_one_but_no_file_of_the_persons_own(tmp_path):
+    pairs, elsewhere = tmp_path / "pairs.csv", tmp_path / "elsewhere.csv"
+    pairs.write_text("Il gatto dorme.\n")
+    (tmp_path / "dictionary.csv").write_text("word,gloss\n")
+    with pytest.raises(Refusal, match="Write the report to another folder"):
+        commands.run(predict, elsewhere, "--report", tmp_path)
+
+    (tmp_path / "dictionary.csv").write_text("table,column,meaning\n")
+    output.make_report_folder(tmp_path, elsewhere)
+    with pytest.raises(Refusal, match=r"could replace .*pairs\.csv"):
+        commands.run(predict, pairs, "--tables", tmp_path)
+    assert pairs.read_text() == "Il gatto dorme.\n"
 
 
 def test_the_file_is_read_with_the_preview_s_settings(db, tmp_path):

@@ -45,7 +45,7 @@ def run(given: Namespace, progress: Progress) -> str:
         raise Refusal(NO_CANDIDATES_TO_WRITE)
     command_options.check_context(given)
     for folder in folders:
-        folder.mkdir(parents=True, exist_ok=True)
+        output.make_report_folder(folder, given.file)
     if given.out:
         output.check(given.out, given.file)
     finished = offline.predict(
