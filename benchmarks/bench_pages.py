@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, NamedTuple
 
 import psutil
 import requests
@@ -27,6 +27,8 @@ from workflows import starter
 from workflows.archives import transfers, writing
 
 REPEATS = 3
+# An address that has taken this long is not asked for again.
+ENOUGH_SECONDS = 1
 # What is asked of an address besides its plain self.
 QUERIES = {
     "annotation:decisions": ["search=e", "search=nowhere"],
@@ -57,12 +59,13 @@ def prepare(targets: int | None) -> dict[str, Any]:
         jobs.drain()
     owner = User.objects.create(username="owner", is_owner=True)
     member = members.join(study, owner, Role.values)
-    things = addresses.furnish(member, member)
-    filled = changes.fill_study(things["runs"])
+    run = Run.objects.earliest("pk")
+    # This comes first, since erasing a participant also erases stored reports and archives.
+    filled = changes.fill_study(run)
     return {
-        "things": things | filled["things"],
+        "things": addresses.furnish(member, member) | filled["things"],
         "changes": filled["figures"],
-        "model": Run.objects.get(pk=things["runs"]).model,
+        "model": run.model,
         "session": annotators.sign_in([owner.pk])[0],
         "token": tokens.issue_api_token(owner, "Benchmark")[1],
     }
@@ -78,10 +81,19 @@ def seconds_of(work: Callable[[], object]) -> float:
     return round(time.perf_counter() - began, 2)
 
 
-def milliseconds(browser: requests.Session, url: str) -> float:
-    began = time.perf_counter()
-    browser.get(url).raise_for_status()
-    return round(1000 * (time.perf_counter() - began), 1)
+class Timing(NamedTuple):
+    milliseconds: float
+    is_download: bool
+
+
+def time_address(browser: requests.Session, url: str) -> Timing:
+    seconds: list[float] = []
+    while len(seconds) < REPEATS and sum(seconds) < ENOUGH_SECONDS:
+        began = time.perf_counter()
+        answer = browser.get(url)
+        seconds.append(time.perf_counter() - began)
+        answer.raise_for_status()
+    return Timing(round(1000 * median(seconds), 1), "Content-Disposition" in answer.headers)
 
 
 def _can_be_read(answer: requests.Response) -> bool:
@@ -106,12 +118,10 @@ def time_pages(site: Installation, prepared: dict[str, Any], slowest: int) -> di
     # This pass also has workers build what pages only show.
     answers = {name: browser.get(url) for name, url in urls.items()}
     wait_for(lambda: site.call(is_idle), 1800, step=1)
-    times = {
-        name: median(milliseconds(browser, urls[name]) for _ in range(REPEATS))
-        for name, answer in answers.items()
-        if _can_be_read(answer)
-    }
-    files = {name for name in times if "Content-Disposition" in browser.head(urls[name]).headers}
+    readable = [name for name, answer in answers.items() if _can_be_read(answer)]
+    timings = {name: time_address(browser, urls[name]) for name in readable}
+    times = {name: timing.milliseconds for name, timing in timings.items()}
+    files = {name for name, timing in timings.items() if timing.is_download}
     pages = sorted(times.keys() - files, key=times.__getitem__, reverse=True)
     first = {name: round(1000 * answers[name].elapsed.total_seconds()) for name in pages}
     return {

@@ -59,9 +59,8 @@ def _run_jobs() -> None:
         skipped.delete()
 
 
-def fill_study(run_id: int) -> dict[str, Any]:
+def fill_study(run: Run) -> dict[str, Any]:
     """Returns the figures, and the ids of what it made, by their names in `addresses`."""
-    run = Run.objects.get(pk=run_id)
     admin = Admin(run.sentence_set.study_id)
     _change_budget(admin, run)
     things = _import_grades(admin, run) | _import_norms(admin, run) | _collect(admin, run)
