@@ -121,6 +121,7 @@ class NotAcceptedSerializer(serializers.Serializer[Any]):
     detail = serializers.CharField()
     warnings = names(required=False, help_text="If `confirmed` is all that it lacks.")
     theirs = serializers.CharField(required=False, help_text="The variant's text, if it has one.")
+    obstacle = serializers.CharField(required=False, help_text="Why it must be sent again later.")
 
 
 class SetDeskEndpoint(ManagingEndpoint):
@@ -193,4 +194,6 @@ class Accept(ManagingEndpoint):
             return Response({"detail": str(refusal), "warnings": str(refusal).splitlines()}, 409)
         except accepting.AlreadyWritten as refusal:
             return Response({"detail": str(refusal), "theirs": refusal.theirs}, 409)
+        except accepting.MustWait as refusal:
+            return Response({"detail": str(refusal), "obstacle": str(refusal)}, 409)
         return Response({"work": applying.work(item.sentence_set)}, 202)

@@ -24,6 +24,10 @@ class AlreadyWritten(Conflict):
         super().__init__(f"Someone else has written this variant meanwhile: “{theirs}”")
 
 
+class MustWait(Conflict):
+    """The text may be fine, but the set takes no change just now, as during an import."""
+
+
 def accept(
     item: Item,
     variant: str,
@@ -56,7 +60,8 @@ def accept(
             return
         if present and not _is_among(present, replaces):
             raise AlreadyWritten(present)
-        storing.require_idle(sentence_set)
+        if obstacle := storing.why_not_idle(sentence_set):
+            raise MustWait(obstacle)
         start = _checked_start(item, variant, draft, original)
         warnings = [*_repeats(text, start), *warnings]
         if warnings and not confirmed:

@@ -5,6 +5,7 @@ from django.contrib.sessions.models import Session
 from playwright.sync_api import expect
 
 from corpora.desk import origins
+from corpora.imports import commit, uploads
 from tests import accessibility
 from tests import factories as people
 from tests.corpora.factories import imported, preview
@@ -125,3 +126,12 @@ def test_no_text_is_lost_to_a_colleague_a_lost_connection_or_an_expired_sign_in(
     expect(page.locator("#saving")).to_have_text("All saved")
     drain()
     assert colleague.texts() == {"1": "Maria legge il libro.", "2": DRAFT}
+
+    # An import that the page has not heard of only delays a text.
+    commit.confirm(uploads.start_edit(made.items.get(code="2"), domain="verse"))
+    box.fill("Luca mangia del pane.")
+    box.press("Enter")
+    expect(page.locator("#obstacle")).to_be_visible()
+    expect(page.locator("#saving")).to_have_text("1 not saved yet")
+    drain()
+    expect(page.locator("#saving")).to_have_text("All saved", timeout=20_000)

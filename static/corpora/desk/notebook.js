@@ -37,6 +37,8 @@ export async function sendAccepted(agreedWarnings) {
   // Asked each time, since more are accepted meanwhile.
   for (let note; (note = notebook.unsent()[0]); ) {
     const refusal = await send(note);
+    // Such as an import that began since the page last asked. The notes wait for it to end.
+    if (refusal?.obstacle) return;
     // The person, or another tab, has changed it while it was on its way.
     if (JSON.stringify(notebook.get(note)) !== JSON.stringify(note)) continue;
     const isAgreedTo = !note.confirmed && refusal?.warnings?.every((warning) => agreedWarnings.has(warning));
