@@ -1,19 +1,16 @@
 """Finds the words of a file's sentences, on a second core while the first loads the model."""
 
-import os
-import pickle
-import subprocess
 import sys
+from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from pathlib import Path
-from tempfile import TemporaryFile
 from typing import TYPE_CHECKING
 
 from corpora.nlp import pipelines, splitting
 from corpora.sentence_drafts import SentenceDraft
 from lacuna.progress import Progress
+from studies.second_process import SecondProcess
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -59,9 +56,9 @@ def _by_rules(sentences: Sequence[SentenceDraft], language: str) -> Iterator[Wor
 def _split(
     sentences: Sequence[SentenceDraft], language: str, nlp: "Language | None"
 ) -> Iterator[WordSpans]:
-    for first in range(0, len(sentences), SENTENCES_A_BATCH):
+    for batch in _batches(sentences):
         # The copies' words go when the batch does.
-        copies = [replace(sentence) for sentence in sentences[first : first + SENTENCES_A_BATCH]]
+        copies = [replace(sentence) for sentence in batch]
         splitting.split(copies, language, nlp)
         for copy in copies:
             yield [(word.start, word.end) for word in copy.words]
@@ -73,36 +70,26 @@ def _in_second_process(
 ) -> Iterator[Iterator[WordSpans]]:
     def when_found() -> Iterator[WordSpans]:
         progress.show("Finding words")
-        if status := process.wait():
-            raise RuntimeError(f"Finding the words ended with the status {status}.")
-        answers.seek(0)
-        for _ in sentences:
-            yield pickle.load(answers)
+        while answers:
+            yield from answers.popleft().result()
 
-    with TemporaryFile() as question, TemporaryFile() as answers:
-        pickle.dump((sentences, language), question)
-        question.seek(0)
-        with subprocess.Popen(
-            [sys.executable, "-P", "-m", __name__],
-            env=os.environ | {"PYTHONPATH": str(Path(__file__).parent.parent)},
-            stdin=question,
-            stdout=answers,
-            # Ctrl-C reaches only the command, which ends this process itself.
-            process_group=0,
-        ) as process:
-            try:
-                yield when_found()
-            finally:
-                process.kill()
+    process = SecondProcess()
+    try:
+        answers = deque(
+            process.submit(_by_rules_without_torch, batch, language)
+            for batch in _batches(sentences)
+        )
+        yield when_found()
+    finally:
+        process.stop()
 
 
-def _answer_as_second_process() -> None:
-    # spaCy would import torch, which its rules for splitting do not use.
+def _by_rules_without_torch(sentences: Sequence[SentenceDraft], language: str) -> list[WordSpans]:
+    """For the second process. spaCy would import torch, which its rules do not use."""
     sys.modules["torch"] = None  # type: ignore[assignment]
-    sentences, language = pickle.load(sys.stdin.buffer)
-    for words in _by_rules(sentences, language):
-        pickle.dump(words, sys.stdout.buffer)
+    return list(_by_rules(sentences, language))
 
 
-if __name__ == "__main__":
-    _answer_as_second_process()
+def _batches(sentences: Sequence[SentenceDraft]) -> Iterator[Sequence[SentenceDraft]]:
+    for first in range(0, len(sentences), SENTENCES_A_BATCH):
+        yield sentences[first : first + SENTENCES_A_BATCH]
