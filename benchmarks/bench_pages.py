@@ -1,6 +1,7 @@
 """Times an admin's large changes, every page and endpoint, a notebook's calls and archives."""
 
 import io
+import os
 import time
 from argparse import ArgumentParser, Namespace
 from collections import Counter
@@ -10,6 +11,7 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
+from unittest.mock import patch
 
 import psutil
 import requests
@@ -152,16 +154,20 @@ def time_model(site: Installation, prepared: dict[str, Any]) -> dict[str, dict[s
 
     def try_a_sentence() -> None:
         asked = {"text": SENTENCES[0], "model": model}
-        api.wait(api.call("POST", f"studies/{study_id}/trials/", json=asked)["work"], "Trying")
+        work = api.call("POST", f"studies/{study_id}/trials/", json=asked)["work"]
+        # `api.wait` looks too seldom to time this.
+        wait_for(lambda: api.call("GET", f"work/{work}/")["state"] == "done", step=0.02)
 
     calls: dict[str, Callable[[], object]] = {
         "Try a sentence": try_a_sentence,
         "lacuna.report": partial(lacuna.report, SENTENCES, model=model, language="it"),
     }
-    return {
-        name: {"first": seconds_of(call), "second": seconds_of(call)}
-        for name, call in calls.items()
-    }
+    # As on the scratch site, so that no figure includes fetching a wordnet.
+    with patch.dict(os.environ, LACUNA_DOWNLOAD_WORDNETS="0"):
+        return {
+            name: {"first": seconds_of(call), "second": seconds_of(call)}
+            for name, call in calls.items()
+        }
 
 
 def time_archive(study_id: int) -> dict[str, float]:
