@@ -15,6 +15,7 @@ NOUNS_OF_TIME = words(
     "spring summer autumn fall winter year decade century way"
 )
 PLURAL_PRONOUNS = words("they them")
+DEFINITE_OPENERS = ("DET", "PRON", "PROPN")
 
 
 @in_each_clause
@@ -23,7 +24,7 @@ def left_dislocation(clause: Clause) -> list[Rule]:
     topic = _topic(clause)
     if not topic or not topic.is_nominal or not clause.precedes_comma(topic):
         return []
-    is_definite = topic.opener.category in ("DET", "PRON") and topic.opener.key not in ("a", "an")
+    is_definite = topic.opener.category in DEFINITE_OPENERS and topic.opener.key not in ("a", "an")
     is_time = topic.head.lemma in NOUNS_OF_TIME or topic.head.key.endswith("day")
     if topic.relation != "dislocated" and (not is_definite or is_time):
         return []

@@ -71,6 +71,7 @@ PARSED = {
         In the film “Kim,” the boy travels. → The boy travels in the film “Kim”.
         If you want fish - it is good. → It is good if you want fish.
         My aunt, she lives here. → My aunt lives here.
+        Mary, she loves music. → Mary loves music.
         That year, he left the town. → He left the town that year.
         The boy read the book.
         It is clear that he left.
