@@ -7,7 +7,7 @@ from itertools import islice
 from pathlib import PurePath
 
 from corpora.designs import LONGEST_NAME
-from corpora.files import conllu, json_records, tables
+from corpora.files import conllu, export_headers, json_records, tables
 from corpora.files.columns import FURTHER_HEADERS, HEADERS, HEADINGS, PAPER_LABELS
 from corpora.files.decoding import Text
 from corpora.files.options import Options
@@ -53,6 +53,7 @@ def load(name: str, data: bytes, options: Options) -> LoadedFile:
         raise Refusal("The file has no sentences.")
     if len(rows) > most_rows:
         raise Refusal(too_many(most_rows))
+    table.columns = export_headers.as_exported(table.columns, rows)
     return LoadedFile(kind, table, rows)
 
 

@@ -153,7 +153,7 @@ def finish(change: "SetChange", settings: Mapping[str, str]) -> None:
     """Gives the change what an export says of its set. Any other file's is left as it is."""
     masked_regions: tuple[str, ...] = ()
     if "set_design" in settings:
-        design, masked_regions = _read_design(settings["set_design"])
+        design, masked_regions = read_design(settings["set_design"])
         # Columns may have been renamed or taken out since.
         if set(design.variants) == set(change.design.variants):
             change.design = design
@@ -171,7 +171,7 @@ def finish(change: "SetChange", settings: Mapping[str, str]) -> None:
         change.masking = Masking(categories, masked_regions)
 
 
-def _read_design(cell: str) -> tuple[Design, tuple[str, ...]]:
+def read_design(cell: str) -> tuple[Design, tuple[str, ...]]:
     """With the names of the regions that the set masks."""
     try:
         stored = json.loads(cell)

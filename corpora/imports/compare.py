@@ -68,7 +68,7 @@ def sure_targets(draft: Draft, masking: Masking) -> set[tuple[Any, ...]]:
 
 
 def count_dropped_curation(draft: Draft, stored: Draft) -> int:
-    """The corrected, masked or unmasked words that the new texts lack."""
+    """The words that the new texts lack, of those that a person or a treebank has curated."""
     texts = {variant: fold(text) for variant, text in draft.texts().items()}
     return sum(
         fold(stored.sentences[variant].form(word)) not in texts.get(variant, "")

@@ -10,7 +10,7 @@ from corpora import browsing, configuring, curation, measures
 from corpora.curation import Unconfirmed
 from corpora.designs import PAPER, SINGLE, Design
 from corpora.drafts import Draft
-from corpora.files import writing
+from corpora.files import export_headers, exported, writing
 from corpora.nlp import alignment
 from corpora.regions import Rewording
 from corpora.sentence_drafts import Region
@@ -194,6 +194,23 @@ def test_an_export_has_the_whole_design_and_imports_again_unchanged(study, order
     assert (copy.design, copy.masking) == (design, orders.masking)
     assert designed.drafts(copy) == designed.drafts(orders)
     assert export_of(copy, "csv") == export_of(orders, "csv")
+
+
+@pytest.mark.parametrize("respell", [str.upper, lambda name: name.replace("_", " ").title()])
+def test_an_export_with_respelt_headers_keeps_its_design_and_curation(orders, respell):
+    correct(orders, "morde", order="SVO", masked=True, lemma="mordere", links={"VOS": None})
+    header, *rows = csv.reader(io.StringIO(export_of(orders, "csv").decode("utf-8-sig")))
+    header = [name if name.startswith("rating") else respell(name) for name in header]
+    copy = imported(preview(people.study(), as_csv([header, *rows])))
+    assert export_of(copy, "csv") == export_of(orders, "csv")
+
+
+def test_only_an_export_has_its_headers_respelt():
+    own = exported.OWN_COLUMNS
+    assert export_headers.as_exported([name.upper() for name in own], []) == own
+    assert export_headers.as_exported([*own, "ID"], []) == [*own, "ID"]
+    counted = ["Canonical", "Canonical words"]
+    assert export_headers.as_exported(counted, []) == counted
 
 
 @pytest.mark.parametrize("column", ["SVO_regions", "SVO_words", "set_design"])
