@@ -19,6 +19,8 @@ from studies.jobs.queueing import OUTSTANDING
 from studies.models import Job, Study
 
 A_DAY = 24 * 60 * 60
+# Each look stalls both of the worker's threads. The wait for the last one counts as its time.
+SECONDS_BETWEEN_LOOKS = 0.15
 SURPRISAL_ONLY = {"has_candidates": False, "surprisal": True, "every_word": True}
 
 
@@ -85,7 +87,7 @@ def time_surprisal(name: str, set_names: list[str]) -> list[float]:
     for set_name in set_names:
         began = time.perf_counter()
         work = start(name, SURPRISAL_ONLY, set_name)
-        wait_for(partial(_has_stopped, work), A_DAY, step=0.03)
+        wait_for(partial(_has_stopped, work), A_DAY, step=SECONDS_BETWEEN_LOOKS)
         seconds.append(time.perf_counter() - began)
         _is_done(work)
     return seconds

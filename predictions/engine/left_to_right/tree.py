@@ -19,8 +19,8 @@ from predictions.engine.batches import even_parts
 from predictions.engine.vocabulary import Pieces
 
 ROOT = -1
-# A step's activations stay in the processor's cache.
-NODES_A_STEP = 512
+# Each step fetches all the weights from memory, and its own activations have to fit the cache.
+NODES_A_STEP = 1024
 # Attention compares each node of a group with all that any of them sees, so a small group wastes
 # little. A GPU is better off with fewer calls.
 NODES_A_GROUP_ON_CPU = 32
