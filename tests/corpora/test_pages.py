@@ -67,7 +67,7 @@ def test_an_admin_curates_a_graded_pair(page_of, admin, graded):
     page.get_by_label("Canonical", exact=True).fill("Il cane nero dorme.")
     press(page, "Preview the edit")
     expect(page.locator("ins")).to_have_text("cane")
-    expect(page.locator(".notice.warning")).to_contain_text(["2 judgements", "lacks 1 corrected"])
+    expect(page.locator(".notice.warning")).to_contain_text(["2 judgements", "lacks 1 word that"])
     press(page, "Make the edit")
     expect(page.locator("progress")).to_be_visible()
     jobs.drain([jobs.Queue.GENERAL])

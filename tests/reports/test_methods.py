@@ -113,15 +113,18 @@ def test_it_counts_the_words_that_were_masked_or_unmasked_by_hand(study):
     sentences = ready_set(study, [("poetry", "Dorme il gatto nero.", "Il gatto nero dorme.")])
     made, item = run(sentences), sentences.items.get()
     text = text_of(made)
-    assert "the rule was to mask every noun, proper noun, verb, adjective and adverb." in text
+    assert (
+        "the rule for targets was to take every noun, proper noun, verb, adjective and adverb."
+        in text
+    )
     assert "by hand" not in text
 
     click(item, "gatto", masked=False)
     click(item, "nero", masked=False)
     click(item, "Il", masked=True)
     text = text_of(made)
-    assert "A person masked 2 words outside the rule" in text
-    assert "A person unmasked 4 words by hand." in text
+    assert "A person added 2 words outside the rule" in text
+    assert "A person left out 4 words by hand." in text
 
     click(item, "dorme", masked=True)
     assert "The rule was not applied to 1 pair," in text_of(made)
@@ -135,10 +138,10 @@ def test_it_counts_the_words_that_were_masked_or_unmasked_by_hand(study):
 @pytest.mark.parametrize(
     ("masking", "expected"),
     [
-        (EVERY_WORD, "the rule was to mask every word."),
-        (Masking(("NOUN",)), "the rule was to mask every noun."),
+        (EVERY_WORD, "the rule for targets was to take every word."),
+        (Masking(("NOUN",)), "the rule for targets was to take every noun."),
         (Masking(EVERY_WORD.categories, ("S", "V")), "every word of the regions “S” and “V”."),
-        (MARKED_WORDS, "each target was marked in the file or masked by hand."),
+        (MARKED_WORDS, "each target was marked in the file or chosen by hand."),
     ],
 )
 def test_it_gives_the_sets_own_rule_for_targets(study, masking, expected):

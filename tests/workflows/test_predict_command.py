@@ -110,7 +110,7 @@ def test_a_report_of_surprisal_alone_needs_no_targets_and_is_not_provisional(db,
     assert progress.said == []
     assert rows(tables / "candidates.csv", "set,id") == []
     overall, *_ = rows(tables / "minimal_pairs.csv", "grouping")
-    assert (overall["baseline"], overall["n"], overall["source"]) == ("good", "1", "annotators")
+    assert (overall["baseline"], overall["n"], overall["source"]) == ("good", "1", "none")
     with pytest.raises(Refusal, match="--out is for candidates"):
         commands.run(predict, *arguments, "--out", tmp_path / "candidates.csv")
 

@@ -22,7 +22,7 @@ def targets(report: Report, cite: Citations) -> Iterator[str]:
 
 def _rule(set_name: str, masking: Masking) -> str:
     if not masking.categories:
-        return f"In the set “{set_name}”, each target was marked in the file or masked by hand."
+        return f"In the set “{set_name}”, each target was marked in the file or chosen by hand."
     words = "every word"
     if set(masking.categories) != set(EVERY_WORD.categories):
         words = f"every {listed(CATEGORIES[category] for category in masking.categories)}"
@@ -30,22 +30,22 @@ def _rule(set_name: str, masking: Masking) -> str:
         noun = "region" if len(masking.regions) == 1 else "regions"
         names = listed(f"“{name}”" for name in masking.regions)
         words = f"{words} of the {noun} {names}"
-    return f"In the set “{set_name}”, the rule was to mask {words}."
+    return f"In the set “{set_name}”, the rule for targets was to take {words}."
 
 
 def _exceptions(report: Report, facts: TargetFacts) -> Iterator[str]:
     if facts.fully_chosen_items:
         yield (
             f"The rule was not applied to {naming.items(report, facts.fully_chosen_items)}, where "
-            "each target was marked in the file or masked by hand."
+            "each target was marked in the file or chosen by hand."
         )
     if facts.masked_words:
         yield (
-            f"A person masked {plural(facts.masked_words, 'word')} outside the rule, by hand or by "
+            f"A person added {plural(facts.masked_words, 'word')} outside the rule, by hand or by "
             "marks in the file."
         )
     if facts.unmasked_words:
-        yield f"A person unmasked {plural(facts.unmasked_words, 'word')} by hand."
+        yield f"A person left out {plural(facts.unmasked_words, 'word')} by hand."
     if (facts.masked_words or facts.unmasked_words) and report.design.contrasts:
         yield "A word is counted once for each variant that has it."
 
