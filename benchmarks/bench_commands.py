@@ -166,7 +166,9 @@ class Bench:
         with worker_with(self.model) as worker:
             worker.add_set("Race", header, rows)
             seconds["worker"] = round(worker.seconds("Race"), 2)
-        times["worker"] = round(theirs_loaded / seconds["worker"], 2)
+            seconds["worker_plain"] = round(worker.seconds("Race", plain=True), 2)
+        for way in ("worker_plain", "worker"):
+            times[way] = round(theirs_loaded / seconds[way], 2)
         return {
             "words": len(self._written()),
             "minicons_trial_s": trial,

@@ -26,9 +26,10 @@ class Worker:
             csv.writer(file).writerows([header, *rows])
         self.site.call(predict_site.import_english, str(path), name)
 
-    def seconds(self, set_name: str) -> float:
+    def seconds(self, set_name: str, *, plain: bool = False) -> float:
         # The first run loads the model, and has it forget what it read in the last go.
-        seconds = self.site.call(predict_site.time_surprisal, self.model, [WARM_UP, set_name])
+        sets = [WARM_UP, set_name]
+        seconds = self.site.call(predict_site.time_surprisal, self.model, sets, plain)
         return float(seconds[-1])
 
     def megabytes(self, set_name: str, sentences: int) -> list[int]:

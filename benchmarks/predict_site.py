@@ -81,12 +81,12 @@ def import_english(path: str, set_name: str) -> None:
     _is_done(sentences.work)
 
 
-def time_surprisal(name: str, set_names: list[str]) -> list[float]:
+def time_surprisal(name: str, set_names: list[str], plain: bool) -> list[float]:
     """For each set in turn, from starting a run of surprisal only to its last commit."""
     seconds = []
     for set_name in set_names:
         began = time.perf_counter()
-        work = start(name, SURPRISAL_ONLY, set_name)
+        work = start(name, SURPRISAL_ONLY | {"plain": plain}, set_name)
         wait_for(partial(_has_stopped, work), A_DAY, step=SECONDS_BETWEEN_LOOKS)
         seconds.append(time.perf_counter() - began)
         _is_done(work)
