@@ -24,6 +24,13 @@ export function setText(id, text) {
   if (byId(id).textContent !== text) byId(id).textContent = text;
 }
 
+/** Each answer from the server draws the screen again. Replacing what is the same would drop a click or a selection. */
+function setChildren(id, nodes) {
+  const shown = byId(id).children;
+  const isSame = nodes.length === shown.length && nodes.every((node, index) => node.isEqualNode(shown[index]));
+  if (!isSame) byId(id).replaceChildren(...nodes);
+}
+
 function line(text, ...rest) {
   const node = element("div", "line", Object.assign(element("span", "candidate", text), { lang: settings.language }), ...rest);
   node.role = "option";
@@ -54,10 +61,10 @@ export function drawTarget(target, cursor, tray) {
     Object.assign(node, { id: `row-${index}`, ariaSelected: index === cursor });
     node.dataset.row = index;
   }
-  byId("rows").replaceChildren(...lines, ...target.settled.map(settledLine));
+  setChildren("rows", [...lines, ...target.settled.map(settledLine)]);
   byId("rows").setAttribute("aria-activedescendant", lines.length ? `row-${cursor}` : "");
-  byId("tags").replaceChildren(...tray.tags(target).map((tag) => element("span", "tag warning", tag)));
-  byId("remarks").replaceChildren(...tray.remarks(target).map((remark) => element("p", "notice", remark)));
+  setChildren("tags", tray.tags(target).map((tag) => element("span", "tag warning", tag)));
+  setChildren("remarks", tray.remarks(target).map((remark) => element("p", "notice", remark)));
   if (document.activeElement !== byId("comment")) {
     byId("comment").value = values.comment;
     byId("comment-box").hidden = !values.comment;

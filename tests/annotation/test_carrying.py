@@ -75,6 +75,7 @@ def test_an_earlier_steps_label_fits_a_phone_in_italian(six_targets, annotator, 
     page = screen(annotator, locale="it-IT", viewport={"width": 360, "height": 640})
     for _ in range(3):
         press(page, "1", "2", "Enter")
+    expect(page.locator("#unsaved")).to_have_text("Tutto salvato")
     label = page.locator(".carried").first.bounding_box()
     assert label["x"] + label["width"] <= page.locator("#rows .step").first.bounding_box()["x"]
 

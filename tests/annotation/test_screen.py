@@ -81,6 +81,22 @@ def test_mouse_and_touch(six_targets, annotator, screen):
     assert sorted(step for *_, step in counted()) == [0, 4, 5, 6]
 
 
+def test_a_click_counts_though_the_server_answers_in_the_middle_of_it(
+    six_targets, annotator, screen
+):
+    page = screen(annotator)
+    held_back = []
+    page.route("**/cards/*/", lambda route: held_back.append(route))
+    with page.expect_request("**/cards/*/"):
+        press(page, "3", "3", "Enter")
+    page.locator("#row-1 .candidate").hover()
+    page.mouse.down()
+    held_back[0].continue_()
+    saved(page)
+    page.mouse.up()
+    expect(page.locator("#row-1")).to_have_attribute("aria-selected", "true")
+
+
 def test_a_dropped_connection_and_a_reload_lose_nothing(six_targets, annotator, screen):
     page = screen(annotator)
     page.context.set_offline(True)
