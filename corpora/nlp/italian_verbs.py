@@ -10,6 +10,7 @@ from functools import lru_cache
 from corpora.nlp import italian_conjugation as conjugation
 from corpora.nlp import lemmas
 from corpora.nlp.italian_conjugation import FiniteVerb
+from corpora.nlp.lemmas import Analysis
 from studies.languages import ITALIAN
 
 VERBS = ("VERB", "AUX")
@@ -20,8 +21,6 @@ AMBIGUOUS_TENSES = (conjugation.PRESENT, conjugation.SUBJUNCTIVE, conjugation.IM
 OTHER_WORDS_TOO = re.compile(r"era|foss[ei]|saliva|danno|capitano?|.*ino?|.*issimo")
 PARTICIPLE_ENDING = re.compile(rf"[st][oaie]{conjugation.PRONOUNS}?$")
 
-# A lemma, a category and morphology.
-Analysis = tuple[str, str, str]
 # A verb of which the tagger has said nothing useful.
 NO_READING = ("", "VERB", "")
 

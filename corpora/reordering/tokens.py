@@ -50,11 +50,13 @@ class Token:
 def parse(text: str, nlp: "Language") -> list[Token]:
     """`nlp` must have been loaded with its parser."""
     legible = tagging.Legible(text, str(nlp.lang))
-    return [_from_spacy(token, legible) for token in nlp(legible.text)]
+    [tagged] = tagging.tag_tokens(nlp, [nlp.make_doc(legible.text)])
+    return [_from_spacy(token, tagged, legible) for token in tagged.shown]
 
 
-def _from_spacy(token: "SpacyToken", legible: tagging.Legible) -> Token:
-    word = legible.in_original(tagging.analyse_token(token))
+def _from_spacy(token: "SpacyToken", tagged: tagging.TaggedText, legible: tagging.Legible) -> Token:
+    word = legible.in_original(tagged.word(token))
+    form = tagged.written[token.i].text
     head = None if token.head == token else token.head.i
     relation = UNIVERSAL_RELATIONS.get(token.dep_, token.dep_.lower())
-    return Token(word.start, word.end, token.text, *word.analysis, head, relation)
+    return Token(word.start, word.end, form, *word.analysis, head, relation)

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from corpora.nlp import italian_verbs, lemmas
-from corpora.nlp.tagging import analyse_token
+from corpora.nlp.tagging import tag_tokens
 from corpora.text import fold, straighten
 from corpora.words import CATEGORIES
 from studies.languages import ITALIAN
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 # spaCy's convolutional taggers see this many tokens on each side, so more would change nothing.
 REACH = 4
+WINDOWS_A_BATCH = 256
 # The scale's categories are a school grammar's, in which “è” is a verb and “Roma” a noun.
 SCHOOL_CATEGORIES = {"PROPN": "NOUN", "AUX": "VERB", "SCONJ": "CCONJ"}
 NAMES = CATEGORIES | {"CCONJ": "conjunction"}
@@ -86,14 +87,15 @@ def analyse(nlp: "Language", placed: Sequence[tuple[TargetSlot, str]]) -> Iterat
     """For each slot and candidate word, what the candidate is when it stands there."""
     tokenise = lru_cache(None)(lambda text: nlp.make_doc(straighten(text)))
     windows = [_window(tokenise(slot.text), slot, word) for slot, word in placed]
-    tagged = nlp.pipe(windows, as_tuples=True)
-    for (slot, _), (doc, index) in zip(placed, tagged, strict=True):
+    all_tagged = tag_tokens(nlp, (window for window, _ in windows), WINDOWS_A_BATCH)
+    for (slot, _), (_, index), tagged in zip(placed, windows, all_tagged, strict=True):
+        doc = tagged.shown
         token = doc[index]
         if nlp.lang == "ja":
             # Its lemmas come from the tokeniser, which a window has not been through.
             first = nlp.make_doc(doc[index:].text)[0]
             token.lemma_ = first.lemma_ if first.text == token.text else token.text
-        analysis = analyse_token(token).analysis
+        analysis = tagged.word(token).analysis
         if nlp.lang == ITALIAN and slot.analysis.features.get("VerbForm") == "Fin":
             analysis = italian_verbs.in_a_verbs_place(token.text, analysis)
         lemma, category, morphology = analysis

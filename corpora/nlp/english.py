@@ -1,0 +1,17 @@
+"""The English tagger's aids, as `aids.Aids` describes them."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from corpora.nlp.lemmas import Analysis
+
+if TYPE_CHECKING:
+    from spacy.tokens import Token
+
+
+def modernise(forms: Sequence[str]) -> list[str]:
+    return list(forms)
+
+
+def mend(token: "Token", written: str, tagged: Analysis) -> Analysis:
+    return tagged
