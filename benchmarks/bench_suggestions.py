@@ -79,7 +79,7 @@ def against_labels(treebanks: str, lexicons: list[str], half: str) -> dict[str, 
         "plain_text_without_thesaurus": suggestion_labels.measure(
             half, Path(treebanks), as_plain_text=True, with_thesaurus=False
         ),
-        "second_labelling": suggestion_labels.second_labelling(),
+        "between_labellings": suggestion_labels.between_labellings(),
     }
 
 

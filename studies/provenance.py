@@ -15,6 +15,7 @@ from typing import Protocol
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
+from studies.languages import ENGLISH
 from studies.models import Provenance, Study
 from studies.release import VERSION
 
@@ -47,7 +48,11 @@ def versions(packages: Iterable[str]) -> dict[str, str]:
 
 def analysis_packages(study: Study) -> list[str]:
     """Those that analyse this study's words. Its language may lack a pipeline or a lemmatiser."""
-    is_used = {"spacy": study.pipeline, "simplemma": study.profile.lemmatiser}
+    is_used = {
+        "spacy": study.pipeline,
+        "simplemma": study.profile.lemmatiser,
+        "lemminflect": study.pipeline and study.language == ENGLISH,
+    }
     return [package for package, used in is_used.items() if used]
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from annotation.suggestions import spelling, steps, thesaurus
-from corpora.nlp import lemmas
+from corpora.nlp import lemmas, tagger
 from corpora.text import fold
 from semantics.science.analysis import TargetSlot, WordAnalysis
 
@@ -35,6 +35,7 @@ class Relations:
         self, language: str, wordnet: "Wordnet | None", *, with_thesaurus: bool = True
     ) -> None:
         self.language = language
+        self.grammar = tagger.grammar_of(language)
         self.thesaurus = thesaurus.of(language) if wordnet and with_thesaurus else None
         self.relatedness: Relatedness | None = None
         if wordnet:
@@ -75,6 +76,8 @@ class Relations:
         return ""
 
     def _is_other_spelling(self, target: AnalysedWord, candidate: AnalysedWord) -> bool:
+        if self._is_old_form(target, candidate):
+            return True
         if self.thesaurus and candidate.form in self.thesaurus.spellings(target.form):
             return True
         ours, theirs = target.analysis, candidate.analysis
@@ -87,6 +90,11 @@ class Relations:
             and ours.agrees_with(theirs)
             and (ours.lemma == theirs.lemma or self._can_be_synonyms(target, candidate))
         )
+
+    def _is_old_form(self, target: AnalysedWord, candidate: AnalysedWord) -> bool:
+        """Either of the other. The lemmas tell whether “sol” is “solo” or “sole” here."""
+        ours, theirs = (self.grammar.modern_spelling(word.form) for word in (target, candidate))
+        return ours == theirs and target.analysis.lemma == candidate.analysis.lemma
 
     def _is_clipped(self, short: AnalysedWord, whole: AnalysedWord) -> bool:
         if not spelling.is_clipped(short.form, whole.form, self.language):
@@ -116,18 +124,18 @@ class Relations:
         )
 
     def _headword(self, word: AnalysedWord) -> tuple[str, str]:
-        """As `_entry`, for the thesaurus, which also knows old and clipped forms."""
+        """As `_entry`, for the thesaurus."""
         assert self.thesaurus
         lemma, category = word.analysis.lemma, word.analysis.school_category
-        if self.thesaurus.related(lemma, category):
+        if self.thesaurus.has(lemma, category):
             return lemma, category
+        modern = self.grammar.modern_spelling(word.form)
         others = [
-            word.form,
-            fold(lemmas.look_up(word.form, self.language)),
+            modern,
+            fold(lemmas.look_up(modern, self.language)),
             *self.thesaurus.spellings(word.form),
-            *spelling.whole_forms(word.form, self.language),
         ]
-        listed = (other for other in others if self.thesaurus.related(other, category))
+        listed = (other for other in others if self.thesaurus.has(other, category))
         return next(listed, lemma), category
 
     def _entry(self, word: AnalysedWord) -> tuple[str, str]:

@@ -39,12 +39,6 @@ def is_clipped(word: str, whole: str, language: str) -> bool:
     return clipped != whole and _plainest(word, language) == _plainest(clipped, language)
 
 
-def whole_forms(word: str, language: str) -> list[str]:
-    """What it could be clipped from: “dolore” for “dolor”. Most are no words."""
-    wholes = (word + ending for ending in ("e", "o"))
-    return [whole for whole in wholes if is_clipped(word, whole, language)]
-
-
 def _plainest(word: str, language: str) -> str:
     for pattern, replacement in VARIATIONS.get(language, ()):
         word = re.sub(pattern, replacement, word)

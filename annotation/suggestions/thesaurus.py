@@ -1,27 +1,59 @@
-"""Lacuna's own lists of related words, for the common words that wordnets leave unlinked.
+"""Lacuna's own lists of related words, for the many pairs that wordnets leave unlinked.
 
 A language model wrote them. `thesauri/README.md` gives their format.
 """
 
-import json
 from collections import defaultdict
-from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from hashlib import sha256
-from itertools import permutations, product
+from itertools import permutations
 from pathlib import Path
 
 FOLDER = Path(__file__).parent / "thesauri"
 # The list that holds each school category. Words of no other, such as “but”, are with the adverbs.
 LISTS = {"NOUN": "nouns", "VERB": "verbs", "ADJ": "adjectives", "DET": "adjectives"}
 OTHER_WORDS = "adverbs"
-# For each sign, what a word on its right is to one on its left, and the reverse.
+# For each sign, what the words after it are to the line's first word.
 SIGNS = {
-    "~": ("synonym", "synonym"),
-    "|": ("antonym", "antonym"),
-    ">": ("hyponym", "hypernym"),
-    ":": ("meronym", "holonym"),
+    "~": "synonym",
+    "|": "antonym",
+    "<": "hypernym",
+    ">": "hyponym",
+    ":": "meronym",
+    "@": "holonym",
 }
+CONVERSES = {
+    "hypernym": "hyponym",
+    "hyponym": "hypernym",
+    "meronym": "holonym",
+    "holonym": "meronym",
+}
+
+
+class WordList:
+    """The words of one category. Each pair is on the line of one of its words only."""
+
+    def __init__(self, file: Path) -> None:
+        lines = _lines(file)
+        self.words = {word for line in lines for word in line.split()} - SIGNS.keys()
+        # A study needs few of the lines, so each is read when it is first wanted.
+        self._unread = {line.partition(" ")[0]: line for line in lines}
+        self._listed_under = lru_cache(10_000)(self._read)
+
+    def relation(self, lemma: str, other: str) -> str:
+        if relation := self._listed_under(lemma).get(other):
+            return relation
+        converse = self._listed_under(other).get(lemma, "")
+        return CONVERSES.get(converse, converse)
+
+    def _read(self, lemma: str) -> dict[str, str]:
+        related, relation = {}, ""
+        for word in self._unread.get(lemma, "").split()[1:]:
+            if word in SIGNS:
+                relation = SIGNS[word]
+            else:
+                related[word] = relation
+        return related
 
 
 class Thesaurus:
@@ -31,25 +63,25 @@ class Thesaurus:
         # As a study's provenance records it. It changes with any word.
         self.version = _digest(folder)
         # The words for a person of any kind.
-        self.people = [word for line in _lines(folder / "people.txt") for word in line]
-        self._related = {
-            name: _read_relations(folder / f"{name}.txt") for name in {*LISTS.values(), OTHER_WORDS}
+        self.people = _lines(folder / "people.txt")
+        self._lists = {
+            name: WordList(folder / f"{name}.txt") for name in {*LISTS.values(), OTHER_WORDS}
         }
         self._families = _read_groups(folder / "families.txt")
         self._spellings = _read_groups(folder / "spellings.txt")
 
-    def related(self, lemma: str, category: str) -> dict[str, str]:
-        """The words of its category that are related to it, each with what it is to the lemma."""
-        return self._related[LISTS.get(category, OTHER_WORDS)].get(lemma, {})
+    def has(self, lemma: str, category: str) -> bool:
+        return lemma in self._list(category).words
 
     def relation(self, lemma: str, category: str, other: str, other_category: str) -> str:
         """What `other` is to `lemma`: “synonym”, “hyponym”… or nothing."""
+        ours, theirs = self._list(category), self._list(other_category)
         # Where the categories differ, the tagger may have mistaken either one.
-        found = [self.related(lemma, each).get(other) for each in (category, other_category)]
+        found = [ours.relation(lemma, other), theirs.relation(lemma, other)]
         if category != other_category:
             # Through a family: lavoro, lavorare, faticare.
-            found += [self.related(kin, other_category).get(other) for kin in self.family(lemma)]
-            found += [self.related(lemma, category).get(kin) for kin in self.family(other)]
+            found += [theirs.relation(kin, other) for kin in self.family(lemma)]
+            found += [ours.relation(lemma, kin) for kin in self.family(other)]
         return next(filter(None, found), "")
 
     def family(self, lemma: str) -> list[str]:
@@ -57,8 +89,11 @@ class Thesaurus:
         return self._families.get(lemma, [])
 
     def spellings(self, form: str) -> list[str]:
-        """Its other spellings that follow no rule: “sanza” for “senza”."""
+        """Its other spellings that follow no rule: “grey” for “gray”."""
         return self._spellings.get(form, [])
+
+    def _list(self, category: str) -> WordList:
+        return self._lists[LISTS.get(category, OTHER_WORDS)]
 
 
 @cache
@@ -68,46 +103,17 @@ def of(language: str) -> Thesaurus | None:
 
 
 def _digest(folder: Path) -> str:
-    lines = [_lines(file) for file in sorted(folder.glob("*.txt"))]
-    return sha256(json.dumps(lines).encode()).hexdigest()[:8]
+    lines = [line for file in sorted(folder.glob("*.txt")) for line in [file.name, *_lines(file)]]
+    return sha256("\n".join(lines).encode()).hexdigest()[:8]
 
 
-def _lines(file: Path) -> list[list[str]]:
-    lines = file.read_text(encoding="utf-8").splitlines()
-    return [line.split() for line in lines if line and not line.startswith("#")]
+def _lines(file: Path) -> list[str]:
+    return file.read_text(encoding="utf-8").splitlines()
 
 
 def _read_groups(file: Path) -> dict[str, list[str]]:
     others = defaultdict(list)
-    for words in _lines(file):
-        for word, other in permutations(words, 2):
+    for line in _lines(file):
+        for word, other in permutations(line.split(), 2):
             others[word].append(other)
     return others
-
-
-def _read_relations(file: Path) -> dict[str, dict[str, str]]:
-    related: dict[str, dict[str, str]] = defaultdict(dict)
-    for line in _lines(file):
-        for word, other, relation in _pairs(line):
-            related[word].setdefault(other, relation)
-    return related
-
-
-def _pairs(line: list[str]) -> Iterator[tuple[str, str, str]]:
-    """Each two words that a line relates, and what the second is to the first."""
-    at = next((place for place, word in enumerate(line) if word in SIGNS), None)
-    if at is None:
-        yield from _synonyms(line)
-        return
-    left, sign, right = line[:at], line[at], line[at + 1 :]
-    yield from _synonyms(left)
-    if sign == "|":
-        yield from _synonyms(right)
-    relation, reverse = SIGNS[sign]
-    for word, other in product(left, right):
-        yield word, other, relation
-        yield other, word, reverse
-
-
-def _synonyms(words: list[str]) -> Iterator[tuple[str, str, str]]:
-    return ((word, other, "synonym") for word, other in permutations(words, 2))

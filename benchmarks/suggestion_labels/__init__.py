@@ -1,15 +1,17 @@
 """Model-labelled candidates, and how well suggested steps agree with them.
 
 `labels.csv` has a row for each candidate word of a target. It names the target by its source,
-sentence and offsets, since the treebanks' sentences are not ours to copy.
+sentence and offsets, since the treebanks' sentences are not ours to copy. Each row has the steps
+of three labellings, and the middle one is its label.
 """
 
 import csv
 import gzip
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from statistics import median_low
 
 from annotation.suggestions import steps
 from annotation.suggestions.relations import AnalysedWord, Relations
@@ -65,23 +67,31 @@ def measure(
     return {name: agreement(each) for name, each in {"all": together, **graded}.items()}
 
 
-def second_labelling() -> dict[str, str]:
-    """How well a second labelling of some targets agrees with the first, by the same measures."""
+def between_labellings() -> dict[str, dict[str, str]]:
+    """How well labellings agree with each other, by the same measures."""
+    rows = _table(FOLDER / "labels.csv")
+    first_and_second = [
+        (replace(_untagged_label(row), step=_steps(row)[0]), _steps(row)[1]) for row in rows
+    ]
+    other = {_name(row): int(row["step"]) for row in _table(FOLDER / "other_labels.csv")}
+    label_and_other = [
+        (_untagged_label(row), other[_name(row)]) for row in rows if _name(row) in other
+    ]
+    return {
+        "same_instructions": agreement(first_and_second),
+        "other_instructions": agreement(label_and_other),
+    }
 
-    def name(row: dict[str, str]) -> tuple[str, ...]:
-        return tuple(row[key] for key in ("source", "sentence", "start", "end", "candidate"))
 
-    second = {name(row): int(row["step"]) for row in _table(FOLDER / "second_labels.csv")}
-    graded = []
-    for row in _table(FOLDER / "labels.csv"):
-        if name(row) in second:
-            # The slot has only to tell targets apart.
-            sentence = f"{row['source']} {row['sentence']}"
-            slot = TargetSlot(
-                sentence, int(row["start"]), int(row["end"]), WordAnalysis("", "", "")
-            )
-            graded.append((_label(row, slot), second[name(row)]))
-    return agreement(graded)
+def _name(row: dict[str, str]) -> tuple[str, ...]:
+    return tuple(row[key] for key in ("source", "sentence", "start", "end", "candidate"))
+
+
+def _untagged_label(row: dict[str, str]) -> Label:
+    """Its slot has only to tell targets apart."""
+    sentence = f"{row['source']} {row['sentence']}"
+    slot = TargetSlot(sentence, int(row["start"]), int(row["end"]), WordAnalysis("", "", ""))
+    return _label(row, slot)
 
 
 def suggest(labels: list[Label], language: str, *, with_thesaurus: bool) -> Iterator[int]:
@@ -121,7 +131,11 @@ def read(source: str, half: str, treebanks: Path, *, as_plain_text: bool) -> lis
 
 
 def _label(row: dict[str, str], slot: TargetSlot) -> Label:
-    return Label(slot, row["is_hit"] == "1", row["candidate"], int(row["step"]))
+    return Label(slot, row["is_hit"] == "1", row["candidate"], median_low(_steps(row)))
+
+
+def _steps(row: dict[str, str]) -> list[int]:
+    return [int(step) for step in row["steps"].split()]
 
 
 def _table(file: Path) -> list[dict[str, str]]:

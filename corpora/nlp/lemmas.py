@@ -5,9 +5,6 @@ from functools import lru_cache
 from corpora.words import CONTENT
 from studies import languages
 
-# A lemma, a category and morphology.
-Analysis = tuple[str, str, str]
-
 # The Italian list lacks “lavoro”, and gives its plural to the rare “lavorio”.
 CORRECTIONS = {(languages.ITALIAN, "lavori"): "lavoro"}
 

@@ -1,14 +1,11 @@
 """The words of a text, each with its lemma, category and morphology."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import tee
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from corpora.accents import typed_accents
-from corpora.nlp import lemmas, pipelines
-from corpora.nlp.aids import AIDS
+from corpora.nlp import lemmas, pipelines, tagger
 from corpora.sentence_drafts import SentenceDraft
 from corpora.text import straighten, word_spans
 from corpora.words import Word, whole_words
@@ -16,7 +13,6 @@ from studies import languages
 
 if TYPE_CHECKING:
     from spacy.language import Language
-    from spacy.tokens import Doc, Token
 
 SENTENCES_A_BATCH = 64
 # spaCy keeps these inside a token: dell'“amore, disse:«Vieni.
@@ -46,26 +42,6 @@ class Legible:
         word.start = self.origins[word.start]
         word.end = last + 2 if last in self.accented else last + 1
         return word
-
-
-@dataclass(frozen=True)
-class TaggedText:
-    """A text's tokens as they are written, and as the tagger was shown them, one for one."""
-
-    written: "Doc"
-    # Only these have the tagger's labels.
-    shown: "Doc"
-
-    def word(self, token: "Token") -> Word:
-        """The analysis of one of the shown tokens, at the offsets of the written one."""
-        language, category = token.lang_, token.pos_
-        tagged_lemma = _korean_stem(token) if language == "ko" else token.lemma_
-        lemma = lemmas.best_lemma(token.text, tagged_lemma, category, language)
-        analysis = lemma, category, str(token.morph)
-        written = self.written[token.i]
-        if language in AIDS:
-            analysis = AIDS[language].mend(token, written.text, analysis)
-        return Word(written.idx, written.idx + len(written), *analysis)
 
 
 def tag(sentences: Sequence[SentenceDraft], nlp: "Language") -> str:
@@ -101,45 +77,6 @@ def divide(sentences: Sequence[SentenceDraft], language: str) -> str:
 
 def analyse(nlp: "Language", texts: Sequence[str]) -> Iterator[list[Word]]:
     legible = [Legible(text, str(nlp.lang)) for text in texts]
-    tokenised = (nlp.make_doc(each.text) for each in legible)
-    for text, read, tagged in zip(texts, legible, tag_tokens(nlp, tokenised), strict=True):
-        yield whole_words(text, (read.in_original(tagged.word(token)) for token in tagged.shown))
-
-
-def tag_tokens(
-    nlp: "Language", tokenised: Iterable["Doc"], batch_size: int = SENTENCES_A_BATCH
-) -> Iterator[TaggedText]:
-    """Runs the pipeline over each text's tokens, in their modern forms."""
-    for_tagger, as_written = tee(tokenised)
-    tagged = nlp.pipe(map(_modernised, for_tagger), batch_size=batch_size)
-    return map(TaggedText, as_written, tagged)
-
-
-def _modernised(written: "Doc") -> "Doc":
-    from spacy.tokens import Doc
-
-    if written.lang_ not in AIDS:
-        return written
-    forms = [token.text for token in written]
-    modern_forms = AIDS[written.lang_].modernise(forms)
-    if modern_forms == forms:
-        return written
-    # A form that is written out needs a space after it: “ch'io” is shown as “che io”.
-    spaces = [
-        bool(token.whitespace_) or (form != token.text and (form[-1] + following[0]).isalpha())
-        for token, form, following in zip(
-            written, modern_forms, [*modern_forms[1:], " "], strict=True
-        )
-    ]
-    shown = Doc(written.vocab, modern_forms, spaces)
-    for token, original in zip(shown, written, strict=True):
-        if token.orth == original.orth:
-            # The tokeniser has told the tagger that the “ca” of “can't” is “can”.
-            token.norm = original.norm
-    return shown
-
-
-def _korean_stem(token: "Token") -> str:
-    """The lemma lists every morpheme: 책+을. The tags of particles start with j, and endings' e."""
-    morphemes = zip(token.lemma_.split("+"), token.tag_.split("+"), strict=False)
-    return "".join(morpheme for morpheme, tag in morphemes if not tag.startswith(("j", "e")))
+    tagged = tagger.tag(nlp, (nlp.make_doc(each.text) for each in legible), SENTENCES_A_BATCH)
+    for text, read, tokens in zip(texts, legible, tagged, strict=True):
+        yield whole_words(text, (read.in_original(tagger.word(token)) for token in tokens))

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from corpora.nlp import tagging
+from corpora.nlp import tagger, tagging
+from corpora.nlp.grammar import TaggedToken
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -50,13 +51,11 @@ class Token:
 def parse(text: str, nlp: "Language") -> list[Token]:
     """`nlp` must have been loaded with its parser."""
     legible = tagging.Legible(text, str(nlp.lang))
-    [tagged] = tagging.tag_tokens(nlp, [nlp.make_doc(legible.text)])
-    return [_from_spacy(token, tagged, legible) for token in tagged.shown]
+    return [_from_spacy(token, legible, nlp) for token in nlp(legible.text)]
 
 
-def _from_spacy(token: "SpacyToken", tagged: tagging.TaggedText, legible: tagging.Legible) -> Token:
-    word = legible.in_original(tagged.word(token))
-    form = tagged.written[token.i].text
+def _from_spacy(token: "SpacyToken", legible: tagging.Legible, nlp: "Language") -> Token:
+    word = legible.in_original(tagger.word(TaggedToken(token, token, nlp)))
     head = None if token.head == token else token.head.i
     relation = UNIVERSAL_RELATIONS.get(token.dep_, token.dep_.lower())
-    return Token(word.start, word.end, form, *word.analysis, head, relation)
+    return Token(word.start, word.end, token.text, *word.analysis, head, relation)

@@ -1,15 +1,13 @@
 """A word's lemma, category and morphology, and a candidate's in its target's place."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from corpora.nlp import italian_verbs, lemmas
-from corpora.nlp.tagging import tag_tokens
+from corpora.nlp import lemmas, tagger
 from corpora.text import fold, straighten
 from corpora.words import CATEGORIES
-from studies.languages import ITALIAN
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -87,18 +85,18 @@ def analyse(nlp: "Language", placed: Sequence[tuple[TargetSlot, str]]) -> Iterat
     """For each slot and candidate word, what the candidate is when it stands there."""
     tokenise = lru_cache(None)(lambda text: nlp.make_doc(straighten(text)))
     windows = [_window(tokenise(slot.text), slot, word) for slot, word in placed]
-    all_tagged = tag_tokens(nlp, (window for window, _ in windows), WINDOWS_A_BATCH)
-    for (slot, _), (_, index), tagged in zip(placed, windows, all_tagged, strict=True):
-        doc = tagged.shown
-        token = doc[index]
+    grammar = tagger.grammar_of(str(nlp.lang))
+    tagged = tagger.tag(nlp, (window for window, _ in windows), WINDOWS_A_BATCH)
+    for (slot, _), (_, index), tokens in zip(placed, windows, tagged, strict=True):
+        token = next(each for each in tokens if each.written.i == index)
+        shown = token.shown
         if nlp.lang == "ja":
             # Its lemmas come from the tokeniser, which a window has not been through.
-            first = nlp.make_doc(doc[index:].text)[0]
-            token.lemma_ = first.lemma_ if first.text == token.text else token.text
-        analysis = tagged.word(token).analysis
-        if nlp.lang == ITALIAN and slot.analysis.features.get("VerbForm") == "Fin":
-            analysis = italian_verbs.in_a_verbs_place(token.text, analysis)
-        lemma, category, morphology = analysis
+            first = nlp.make_doc(shown.doc[index:].text)[0]
+            shown.lemma_ = first.lemma_ if first.text == shown.text else shown.text
+        lemma, category, morphology = grammar.in_place_of(
+            astuple(slot.analysis), token, tagger.word(token).analysis
+        )
         yield WordAnalysis(fold(lemma), category, morphology)
 
 

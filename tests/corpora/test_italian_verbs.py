@@ -1,6 +1,7 @@
 import pytest
 
-from corpora.nlp import italian_conjugation, italian_verbs, lemmas, tagging
+from corpora.nlp import lemmas, tagging
+from corpora.nlp.italian import conjugation, verbs
 from semantics import upkeep
 
 THIRD_PERSON = "Mood=Ind|Number=Sing|Person=3|Tense=Pres|VerbForm=Fin"
@@ -30,7 +31,7 @@ def values(analysis):
     ],
 )
 def test_a_reading_that_the_ending_rules_out_is_mended(form, category, morphology, expected):
-    assert values(italian_verbs.mend(form, (form, category, morphology))) == expected
+    assert values(verbs.mend(form, (form, category, morphology))) == expected
 
 
 @pytest.mark.parametrize(
@@ -46,18 +47,16 @@ def test_a_reading_that_the_ending_rules_out_is_mended(form, category, morpholog
     ],
 )
 def test_a_possible_reading_is_kept(form, tagged):
-    assert italian_verbs.mend(form, tagged) == tagged
+    assert verbs.mend(form, tagged) == tagged
 
 
 @pytest.mark.parametrize("infinitive", ["cantare", "vendere", "dormire"])
 def test_every_form_of_a_regular_verb_has_its_reading(infinitive):
-    stem, conjugation = infinitive[:-3], infinitive[-3:]
-    for ending, readings in italian_conjugation.ENDINGS[conjugation].items():
+    stem, vowel = infinitive[:-3], infinitive[-3:]
+    for ending, readings in conjugation.ENDINGS[vowel].items():
         if ending != "-":
-            found = italian_conjugation.finite_verbs(stem + ending)
-            assert {italian_conjugation.FiniteVerb(infinitive, *each) for each in readings} <= set(
-                found
-            )
+            found = conjugation.finite_verbs(stem + ending)
+            assert {conjugation.FiniteVerb(infinitive, *each) for each in readings} <= set(found)
 
 
 def test_imported_verse_has_the_mended_readings(db):

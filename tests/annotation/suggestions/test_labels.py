@@ -12,7 +12,7 @@ def test_no_sentence_is_in_both_halves():
     assert len(halves) == len({(source, sentence) for source, sentence, _ in halves}) > 200
 
 
-def test_the_second_labelling_has_whole_targets_of_the_development_half_alone():
+def test_the_other_labelling_has_whole_targets_of_the_development_half_alone():
     def candidates(file, **wanted):
         rows = suggestion_labels._table(suggestion_labels.FOLDER / file)
         return {
@@ -21,10 +21,10 @@ def test_the_second_labelling_has_whole_targets_of_the_development_half_alone():
             if wanted.items() <= row.items()
         }
 
-    second = candidates("second_labels.csv")
-    targets = {each[:3] for each in second}
+    other = candidates("other_labels.csv")
+    targets = {each[:3] for each in other}
     development = candidates("labels.csv", half="development")
-    assert second == {each for each in development if each[:3] in targets}
+    assert other == {each for each in development if each[:3] in targets}
 
 
 def test_a_score_changes_only_with_the_highest_step_of_a_miss():

@@ -139,6 +139,8 @@ INFINITIVE = re.compile(rf"(?P<stem>\w+[aeiou]r)(?:r?e|{PRONOUNS}{{0,2}})")
 GERUND = re.compile(rf"(?P<gerund>\w+[ae]ndo){PRONOUNS}{{0,2}}")
 # A participle, a gerund or a verb with a pronoun, whose last vowel is no person's: detto, dammi.
 NO_PERSONAL_ENDING = re.compile(r"(?:[^s]t[oai]|[^es]te|[^s]s[oaie]|ndo|[mv]i|ll[oaie])$")
+# These show a verb even where the list has never heard of it: assannò, dimandasti.
+ONLY_A_VERBS_ENDING = re.compile(r"\w{3}(?:ò|asti|[ae]va|[aei]vano|[aei]rono)$")
 # A shorter irregular stem is an accident: “devo” is not d-evo, an imperfect.
 SHORTEST_IRREGULAR_STEM = 3
 
@@ -170,6 +172,7 @@ def finite_verbs(form: str) -> list[FiniteVerb]:
         or _restored(form, OLD_FORMS)
         or _modern(form)
         or _restored(form, SHORT_FORMS)
+        or _of_unlisted_verb(form)
     )
 
 
@@ -263,6 +266,17 @@ def _of_regular_verb(form: str) -> list[FiniteVerb]:
         for conjugation, paradigm in ENDINGS.items()
         for stem, tense, person in _divisions(form, paradigm)
         if stem and listed_verb(f"{stem}{conjugation[0]}vano") == stem + conjugation
+    ]
+
+
+def _of_unlisted_verb(form: str) -> list[FiniteVerb]:
+    if is_listed(form) or not ONLY_A_VERBS_ENDING.search(form):
+        return []
+    return [
+        FiniteVerb(stem + conjugation, tense, person)
+        for conjugation, paradigm in ENDINGS.items()
+        for stem, tense, person in _divisions(form, paradigm)
+        if tense in (PAST, IMPERFECT, FUTURE)
     ]
 
 

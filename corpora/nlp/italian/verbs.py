@@ -7,10 +7,10 @@ Taggers learn from news, which has few first persons, few simple pasts and no ol
 import re
 from functools import lru_cache
 
-from corpora.nlp import italian_conjugation as conjugation
 from corpora.nlp import lemmas
-from corpora.nlp.italian_conjugation import FiniteVerb
-from corpora.nlp.lemmas import Analysis
+from corpora.nlp.grammar import Analysis
+from corpora.nlp.italian import conjugation
+from corpora.nlp.italian.conjugation import FiniteVerb
 from studies.languages import ITALIAN
 
 VERBS = ("VERB", "AUX")
