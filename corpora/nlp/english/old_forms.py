@@ -70,7 +70,7 @@ LOST_V = re.compile(r"(?<=[oe])'(?=e[rn])")
 def modernise(words: Sequence[str]) -> list[str]:
     """Takes a text's tokens in lower case."""
     return [
-        _in_context(words, at) or LISTED.get(word) or modern_spelling(word)
+        _in_context(words, at) or LISTED.get(word) or _second_person(word) or modern_spelling(word)
         for at, word in enumerate(words)
     ]
 
@@ -105,13 +105,13 @@ def modern_spelling(word: str) -> str:
         return VERBS[word]
     if lexicon.tags(word):
         return word
-    return _second_person(word) or _third_person(word) or _written_out(word) or word
+    return _third_person(word) or _written_out(word) or word
 
 
 def _second_person(word: str) -> str | None:
     """“knowest” and “know'st” are “know”, and “didst” is “did”."""
     ending = SECOND_PERSON_ENDING.fullmatch(word)
-    if not ending:
+    if not ending or lexicon.tags(word):
         return None
     stems = _stems(ending[1])
     if ending[2] != "est":

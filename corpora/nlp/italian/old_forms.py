@@ -93,6 +93,8 @@ CLIPPED = re.compile(r".*([aeiou][lmnr]|')")
 COMMON = 3e-6
 # A rarer word is no likely meaning of an old form.
 FAMILIAR = 1e-7
+# A capital may be a name's, so it is taken for the clipped form of no rarer word.
+VERY_COMMON = 7e-5
 # How many times commoner a word must be than its old form, or than the name that it may be.
 FAR_COMMONER = 10
 
@@ -140,7 +142,7 @@ def is_sure(word: str) -> bool:
     """Whether its modern spelling holds even with a capital: “Amor” is “Amore”, “Mobil” a name."""
     spelling = modern_spelling(word)
     is_only_clipped = spelling.startswith(word.rstrip("'"))
-    is_far_commoner = _frequency(spelling) > max(FAR_COMMONER * _frequency(word), 10 * COMMON)
+    is_far_commoner = _frequency(spelling) > max(FAR_COMMONER * _frequency(word), VERY_COMMON)
     return spelling == word or word in SPELLINGS or (is_only_clipped and is_far_commoner)
 
 

@@ -1,5 +1,3 @@
-import shutil
-
 import pytest
 
 from annotation.suggestions import evidence, thesaurus
@@ -8,44 +6,73 @@ LANGUAGES = sorted(folder.name for folder in thesaurus.FOLDER.iterdir() if folde
 
 
 @pytest.fixture
-def with_nouns(tmp_path):
-    def make(*lines):
-        shutil.copytree(thesaurus.FOLDER / "en", tmp_path, dirs_exist_ok=True)
-        (tmp_path / "nouns.txt").write_text("\n".join(lines), encoding="utf-8")
+def made_of(tmp_path):
+    def make(**files):
+        for file in (thesaurus.FOLDER / "en").iterdir():
+            lines = files.get(file.stem, [])
+            (tmp_path / file.name).write_text("\n".join(lines), encoding="utf-8")
         return thesaurus.Thesaurus(tmp_path)
 
     return make
 
 
-def test_each_sign_relates_what_the_format_says(with_nouns):
-    made = with_nouns("# a z", "a b | c d", "e > f g", "h : i j", "k l ~ m n", "c a")
-    assert made.related("a", "NOUN") == {"b": "synonym", "c": "antonym", "d": "antonym"}
-    assert made.related("c", "NOUN")["d"] == "synonym"
-    assert made.related("e", "NOUN") == {"f": "hyponym", "g": "hyponym"}
-    assert made.related("f", "NOUN") == {"e": "hypernym"}
-    assert made.related("i", "NOUN") == {"h": "holonym"}
-    assert made.related("m", "NOUN") == {"k": "synonym", "l": "synonym"}
-    assert made.related("e", "VERB") == {}
+@pytest.mark.parametrize(
+    ("other", "to_the_headword", "converse"),
+    [
+        ("b", "synonym", "synonym"),
+        ("c", "synonym", "synonym"),
+        ("d", "antonym", "antonym"),
+        ("e", "hypernym", "hyponym"),
+        ("f", "hyponym", "hypernym"),
+        ("g", "meronym", "holonym"),
+        ("h", "holonym", "meronym"),
+        ("z", "", ""),
+    ],
+)
+def test_each_sign_is_read_from_both_ends(made_of, other, to_the_headword, converse):
+    made = made_of(nouns=["a ~ b c | d < e > f : g @ h"])
+    assert made.relation("a", "NOUN", other, "NOUN") == to_the_headword
+    assert made.relation(other, "NOUN", "a", "NOUN") == converse
 
 
-def test_its_version_changes_with_its_words_and_not_its_headings(with_nouns):
-    assert with_nouns("a b").version == with_nouns("# Time", "a b").version
-    assert with_nouns("a b").version != with_nouns("a c").version
+def test_a_line_relates_only_its_headword_and_only_in_its_category(made_of):
+    made = made_of(nouns=["a ~ b c"])
+    assert made.relation("b", "NOUN", "c", "NOUN") == ""
+    assert made.relation("a", "VERB", "b", "VERB") == ""
+    assert [made.has(word, "NOUN") for word in "abz~"] == [True, True, False, False]
+
+
+def test_a_family_leads_to_another_category(made_of):
+    made = made_of(verbs=["choose ~ select"], families=["choice choose"])
+    assert made.relation("choice", "NOUN", "select", "VERB") == "synonym"
+    assert made.relation("select", "VERB", "choice", "NOUN") == "synonym"
+    assert made.relation("choice", "VERB", "select", "VERB") == ""
+
+
+def test_its_version_changes_with_its_words(made_of):
+    version = made_of(nouns=["a ~ b"]).version
+    assert version == made_of(nouns=["a ~ b"]).version
+    assert version != made_of(nouns=["a ~ c"]).version
+    assert version != made_of(verbs=["a ~ b"]).version
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
-def test_every_line_is_well_formed(language):
-    for file in (thesaurus.FOLDER / language).glob("*.txt"):
-        for line in thesaurus._lines(file):
-            words = [word for word in line if word not in thesaurus.SIGNS]
-            assert len(line) - len(words) <= 1, line
-            assert (line[0], line[-1]) == (words[0], words[-1]), line
-            assert len(set(words)) == len(words), line
-            assert all(word.islower() for word in words), line
+@pytest.mark.parametrize("category", ["nouns", "verbs", "adjectives", "adverbs"])
+def test_a_headword_has_one_line_and_a_pair_stands_once(language, category):
+    file = thesaurus.FOLDER / language / f"{category}.txt"
+    lines = [line.split() for line in thesaurus._lines(file)]
+    assert len({line[0] for line in lines}) == len(lines)
+    pairs = []
+    for headword, *rest in lines:
+        assert rest[0] in thesaurus.SIGNS, headword
+        assert rest[-1] not in thesaurus.SIGNS, headword
+        pairs += [frozenset([headword, word]) for word in rest if word not in thesaurus.SIGNS]
+    assert len(set(pairs)) == len(pairs)
+    assert all(len(pair) == 2 and all(map(str.islower, pair)) for pair in pairs)
 
 
 def test_every_relation_has_words_for_the_grading_screen():
-    assert {name for pair in thesaurus.SIGNS.values() for name in pair} <= evidence.RELATIONS.keys()
+    assert set(thesaurus.SIGNS.values()) <= evidence.RELATIONS.keys()
 
 
 def test_other_languages_have_none():
