@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from pathlib import Path
 
 from corpora.nlp import lemmas
 from corpora.nlp.italian import conjugation
@@ -16,11 +17,15 @@ def table(pairs: str) -> dict[str, str]:
     return dict(pair.split("=") for pair in pairs.split())
 
 
+def table_in(file: str) -> dict[str, str]:
+    return table(Path(__file__).with_name(file).read_text(encoding="utf-8"))
+
+
 def word_set(words: str) -> frozenset[str]:
     return frozenset(words.split())
 
 
-# Those that no rule explains.
+# The commonest of those that no rule explains.
 SPELLINGS = table("""
     aer=aere alma=anima anco=anche avante=avanti contra=contro
     cor=cuore davante=davanti desio=desiderio diece=dieci diè=diede dieno=diano dier=diedero
@@ -35,6 +40,8 @@ SPELLINGS = table("""
     'l=il 'n=in 've=dove a'=ai ch'=che co'=coi com'=come cu'=cui da'=dai de'=dei fe'=fece i'=io
     m'=mi n'=ne ne'=nei s'=si sanz'=senza se'=sei t'=ti v'=vi ver'=verso vo'=voglio vuo'=vuoi
 """)
+# With a capital, one of these may be a name. A language model listed them.
+RARER_SPELLINGS = table_in("rarer_spellings.txt")
 # These look old or clipped, but are in every newspaper.
 STILL_USED = word_set("""
     al alcun bel ben buon ciascun col con dal dèi del fin gran il in maggior miglior minor nel
@@ -101,8 +108,8 @@ FAR_COMMONER = 10
 
 @lru_cache(maxsize=100_000)
 def modern_spelling(word: str) -> str:
-    if word in SPELLINGS:
-        return SPELLINGS[word]
+    if listed := SPELLINGS.get(word) or RARER_SPELLINGS.get(word):
+        return listed
     if not word.strip("'").isalpha() or _is_modern(word):
         return word
     # An accent inside a word only shows its stress: sùbito.
