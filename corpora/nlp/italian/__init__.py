@@ -10,6 +10,8 @@ if TYPE_CHECKING:
 
 # The tagger calls these determiners.
 ADJECTIVES_TOO = ("altro", "certo", "diverso", "numeroso", "stesso", "tale", "vario")
+# And these prepositions.
+ADVERBS_TOO = old_forms.word_set("come contro dentro dietro dopo oltre presso sopra sotto su")
 
 
 class Italian(Grammar):
@@ -29,5 +31,7 @@ class Italian(Grammar):
         _, category, morphology = target
         if category == "ADJ" and mended[1] == "DET" and mended[0] in ADJECTIVES_TOO:
             return mended[0], "ADJ", mended[2]
+        if category == "ADV" and mended[1] == "ADP" and token.shown.lower_ in ADVERBS_TOO:
+            return token.shown.lower_, "ADV", ""
         is_finite = category in verbs.VERBS and "Mood=" in morphology
         return verbs.in_a_verbs_place(token.shown.text, mended) if is_finite else mended

@@ -17,8 +17,8 @@ def table(pairs: str) -> dict[str, str]:
     return dict(pair.split("=") for pair in pairs.split())
 
 
-def table_in(file: str) -> dict[str, str]:
-    return table(Path(__file__).with_name(file).read_text(encoding="utf-8"))
+def text_of(file: str) -> str:
+    return Path(__file__).with_name(file).read_text(encoding="utf-8")
 
 
 def word_set(words: str) -> frozenset[str]:
@@ -41,7 +41,7 @@ SPELLINGS = table("""
     m'=mi n'=ne ne'=nei s'=si sanz'=senza se'=sei t'=ti v'=vi ver'=verso vo'=voglio vuo'=vuoi
 """)
 # With a capital, one of these may be a name. A language model listed them.
-RARER_SPELLINGS = table_in("rarer_spellings.txt")
+RARER_SPELLINGS = table(text_of("rarer_spellings.txt"))
 # These look old or clipped, but are in every newspaper.
 STILL_USED = word_set("""
     al alcun bel ben buon ciascun col con dal dèi del fin gran il in maggior miglior minor nel

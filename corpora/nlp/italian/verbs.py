@@ -9,7 +9,7 @@ from functools import lru_cache
 
 from corpora.nlp import lemmas
 from corpora.nlp.grammar import Analysis
-from corpora.nlp.italian import conjugation
+from corpora.nlp.italian import conjugation, old_forms
 from corpora.nlp.italian.conjugation import FiniteVerb
 from studies.languages import ITALIAN
 
@@ -17,8 +17,10 @@ VERBS = ("VERB", "AUX")
 FINITE, INFINITIVE, GERUND = "VerbForm=Fin", "VerbForm=Inf", "VerbForm=Ger"
 # In these tenses a verb often looks like a noun or an adjective: credo, porta, cerchi.
 AMBIGUOUS_TENSES = (conjugation.PRESENT, conjugation.SUBJUNCTIVE, conjugation.IMPERATIVE)
-# Nouns that simplemma lists only as verbs, and the endings of diminutives and superlatives.
-OTHER_WORDS_TOO = re.compile(r"era|foss[ei]|saliva|danno|capitano?|.*ino?|.*issimo")
+# Nouns, adjectives and adverbs that simplemma lists only as verbs: “bacio”, “era”.
+OTHER_WORDS_TOO = old_forms.word_set(old_forms.text_of("not_only_verbs.txt"))
+# Diminutives, superlatives, and plurals that it takes for an infinitive's: “cavalieri”.
+OTHER_WORDS_ENDING = re.compile(r"(ino?|issimo|[ae]ri)$")
 PARTICIPLE_ENDING = re.compile(rf"[st][oaie]{conjugation.PRONOUNS}?$")
 
 # A verb of which the tagger has said nothing useful.
@@ -106,12 +108,12 @@ def _as_finite(form: str, tagged: Analysis) -> Analysis:
 
 
 def _can_only_be_finite(form: str) -> bool:
-    if OTHER_WORDS_TOO.fullmatch(form) or _is_listed_as_no_verb(form):
+    if form in OTHER_WORDS_TOO or OTHER_WORDS_ENDING.search(form) or _is_listed_as_no_verb(form):
         return False
     verbs = conjugation.finite_verbs(form)
     if any(verb.tense in AMBIGUOUS_TENSES for verb in verbs):
-        is_plural = all("Number=Plur" in verb.features for verb in verbs)
-        return is_plural and conjugation.is_listed(form) and not PARTICIPLE_ENDING.search(form)
+        could_be_non_finite = PARTICIPLE_ENDING.search(form) or _as_non_finite(form, "VERB")
+        return conjugation.is_listed(form) and not could_be_non_finite
     # “Chiusi” and “offerte” are participles too, as “chiuso” and “offerto” show.
     is_participle_too = form.endswith(("i", "e")) and conjugation.is_listed(form[:-1] + "o")
     return bool(verbs) and not is_participle_too
