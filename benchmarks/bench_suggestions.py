@@ -101,8 +101,8 @@ def one_file(
         sample = "\n\n".join(half[:: max(1, len(half) // sentences)][:sentences]) + "\n"
     made = commit.import_file(study, file.name, file.name.removesuffix(".gz"), sample.encode())
     jobs.drain()
-    # Without surprisal the run is at its quickest, and the hardest to keep up with.
-    runs.start_run(made, model, surprisal=False)
+    # With candidates alone the run is at its quickest, and the hardest to keep up with.
+    runs.start_run(made, model, surprisal=False, context_cosines=False)
     run_s, suggestions_s = timed(jobs.Queue.PREDICTIONS), timed(jobs.Queue.GENERAL)
     suggested = Suggestion.objects.filter(target__sentence_set=made).count()
     return {
