@@ -22,16 +22,19 @@ PLANS: dict[str, dict[str, str]] = {
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("before", type=Path, help="A checkout of the release to compare with.")
+    # With none, neither checkout would suggest a related word.
+    parser.add_argument(
+        "--wordnet", nargs="+", type=Path, required=True, help="Italian and English WN-LMF files."
+    )
 
 
 def measure(options: Namespace) -> dict[str, Any]:
     """The older checkout makes the study, and this one upgrades it, so candidates are the same."""
     with tempfile.TemporaryDirectory() as home:
-        older = Installation(
-            Path(home), PYTHONPATH=str(options.before.resolve()), LACUNA_DOWNLOAD_WORDNETS="1"
-        )
+        older = Installation(Path(home), PYTHONPATH=str(options.before.resolve()))
         older.command("migrate").check_returncode()
-        call(older, "build")
+        lexicons = [str(path.resolve()) for path in options.wordnet]
+        call(older, "build", lexicons)
         before = counts(older)
         present = Installation(Path(home))
         present.command("migrate").check_returncode()
@@ -87,8 +90,9 @@ def call(site: Installation, function: str, *arguments: Any) -> Any:
     """By the file's path, since the older checkout does not have it to import."""
     code = (
         "import json, runpy\n"
-        f"function = runpy.run_path({keystrokes_site.__file__!r})[{function!r}]\n"
-        f"print(json.dumps(function(*json.loads({json.dumps(arguments)!r}))))"
+        f"module = runpy.run_path({keystrokes_site.__file__!r})\n"
+        "module['keep_wordnets_apart']()\n"
+        f"print(json.dumps(module[{function!r}](*json.loads({json.dumps(arguments)!r}))))"
     )
     finished = site.command("shell", "--no-imports", "--command", code)
     if finished.returncode:

@@ -1,13 +1,16 @@
 """What `bench keystrokes` runs inside an installation, which may be of the first release."""
 
+from pathlib import Path
 from typing import Any
 from unittest import mock
 
+from django.conf import settings
 from django.db import transaction
 from rest_framework.test import APIClient
 
 from annotation.models import Suggestion
 from annotation.suggestions import work as suggestions
+from semantics import wordnets
 from studies import jobs, members
 from studies.models import Study, User
 from workflows import starter
@@ -16,8 +19,15 @@ MODEL = "FacebookAI/xlm-roberta-base"
 SEED = 1
 
 
-def build() -> None:
+def keep_wordnets_apart() -> None:
+    """From those that the machine's real sites share."""
+    settings.WORDNETS = settings.HOME / "wordnets"
+
+
+def build(lexicons: list[str]) -> None:
     """The starter study, with one model's run and its suggestions. It runs in the release."""
+    for lexicon in lexicons:
+        wordnets.add_file(Path(lexicon))
     with (
         mock.patch.object(starter, "MODELS", [MODEL]),
         mock.patch("secrets.randbelow", return_value=SEED),
