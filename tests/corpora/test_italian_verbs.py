@@ -38,6 +38,8 @@ def test_a_reading_that_the_ending_rules_out_is_mended(form, category, morpholog
     ("form", "tagged"),
     [
         *((noun, (noun, "NOUN", "")) for noun in ("credo", "era", "danno", "fascino", "marinai")),
+        ("bacio", ("bacio", "NOUN", "")),
+        ("cavalieri", ("cavaliere", "NOUN", "Number=Plur")),
         ("Beria", ("Beria", "NOUN", "")),
         ("militari", ("militare", "ADJ", "Number=Plur")),
         ("chiusi", ("chiudere", "VERB", "Number=Plur|Tense=Past|VerbForm=Part")),
@@ -48,6 +50,11 @@ def test_a_reading_that_the_ending_rules_out_is_mended(form, category, morpholog
 )
 def test_a_possible_reading_is_kept(form, tagged):
     assert verbs.mend(form, tagged) == tagged
+
+
+def test_a_present_that_can_only_be_a_verb_is_no_noun():
+    mended = verbs.mend("scrive", ("scrive", "NOUN", "Gender=Fem|Number=Plur"))
+    assert values(mended) == "scrivere VERB Ind Sing 3 Pres Fin"
 
 
 @pytest.mark.parametrize("infinitive", ["cantare", "vendere", "dormire"])

@@ -35,6 +35,7 @@ def analyses(text, language):
         ("etterno", "eterno"),
         ("'nferno", "inferno"),
         ("sanza", "senza"),
+        ("scoverta", "scoperta"),
     ],
 )
 def test_an_old_italian_form_has_its_modern_spelling(old, modern):
@@ -51,6 +52,7 @@ def test_a_modern_italian_word_that_looks_old_stays(word):
     [
         ("it", "Amor mi mosse de la mente", "Amore mi mosse di la mente"),
         ("it", "e 'l sol tace", "e il sole tace"),
+        ("it", "e dissemi queste parole", "e disse queste parole"),
         ("it", "vidi sol lei", "vidi solo lei"),
         ("it", "Sì, sì bella", "Sì , così bella"),
         ("it", "disse 'casa' a Mobil", "disse ' casa ' a Mobil"),
@@ -115,3 +117,11 @@ def test_an_english_candidate_has_its_targets_category_if_it_can(text, target, c
     slot = TargetSlot(text, at, at + 1, WordAnalysis(*target.split()))
     [read] = analyse(upkeep.pipeline("en"), [(slot, candidate)])
     assert f"{read.lemma} {read.category}" == expected
+
+
+def test_an_italian_preposition_in_an_adverbs_place_is_an_adverb_if_it_can_be():
+    text = "Il gatto dorme qui la sera."
+    at = text.index("qui")
+    slot = TargetSlot(text, at, at + len("qui"), WordAnalysis("qui", "ADV", ""))
+    read = analyse(upkeep.pipeline("it"), [(slot, "dopo"), (slot, "per")])
+    assert [each.category for each in read] == ["ADV", "ADP"]
