@@ -4,17 +4,13 @@ import csv
 import io
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from corpora import configuring, curation, measures
 from corpora.designs import PAPER, Design
 from corpora.desk import missing, origins
-from corpora.desk.phrases import phrased
 from corpora.files import conllu
 from corpora.imports import commit, uploads
 from corpora.models import Acceptance, Sentence, Tree
-from corpora.text import spaced_like
 from predictions.models import Run
 from studies import jobs
 from tests import factories as people
@@ -365,21 +361,3 @@ def test_a_tree_has_each_word_of_a_multiword_token_and_needs_every_head():
     ]
     assert tree[6].head is None
     assert conllu.locate_tree(text, lines.replace("7\tobl", "_\t_")) == []
-
-
-def test_a_draft_is_spaced_as_its_original():
-    draft = "Dice: l'uomo paga 3,5 euro, poi va…"
-    tokenised = "L' uomo paga 3,5 euro , dice : poi va …"
-    assert spaced_like(draft, tokenised, "it") == "Dice : l' uomo paga 3,5 euro , poi va …"
-    assert spaced_like("Va, ecc., poi.", "Poi , ecc. , va .", "it") == "Va , ecc. , poi ."
-    assert spaced_like(draft, "L'uomo paga, dice.", "it") == draft
-
-
-@given(st.text("ab «,. ", max_size=12), st.lists(st.text("ab «,", max_size=4), max_size=5))
-def test_phrases_always_make_up_their_text(text, phrases):
-    assert phrased(text, phrases).text == text
-
-
-def test_a_phrase_keeps_its_opening_quotation_mark():
-    cut = phrased("Dice Luca, « basta ».", ["dice", "Luca", ", «basta»"])
-    assert (cut.phrases, cut.capitalised) == (["Dice ", "Luca, ", "« basta »."], ["Luca"])

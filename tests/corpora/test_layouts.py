@@ -6,7 +6,6 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from corpora import numeric
 from corpora.designs import PAPER, SINGLE
 from corpora.files import sentences
 from corpora.files.options import Options
@@ -408,23 +407,6 @@ def test_brackets_are_targets_by_default_where_there_is_no_tagger():
     reading = read(table, "sentence_rows", language="la")
     assert (marked(only_sentence(reading)), reading.change.only_marks) == (["omnis"], True)
     assert "[" in only_sentence(read(table, "sentence_rows", language="la", brackets="text")).text
-
-
-@pytest.mark.parametrize(
-    ("cells", "numbers"),
-    [
-        (["1,5", "NA", "", "−2"], [1.5, None, None, -2]),
-        (["1,234.5", "1e-3", "43%"], [1234.5, 0.001, 43]),
-        (["1.234,5", "0,125"], [1234.5, 0.125]),
-        (["1,234", "987"], None),
-        (["1,5", "1.5"], None),
-        (["007", "12"], None),
-        (["NA", ""], None),
-    ],
-)
-def test_numbers_are_read_by_their_whole_column(cells, numbers):
-    mark = numeric.decimal_mark(cells)
-    assert (mark and [numeric.value(cell, mark) for cell in cells]) == numbers
 
 
 def test_ids_are_no_measures_and_a_slip_in_a_measure_is_named():

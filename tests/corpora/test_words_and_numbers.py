@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from corpora import bands, frequency
+from corpora import bands, frequency, numeric
 from corpora.api.bands import CutoffSerializer
 from corpora.files import tables, writing
 from corpora.frequency_forms import CutoffForm, ListForm
@@ -143,3 +143,20 @@ def test_an_admin_types_cutoffs_with_points_and_uploads_a_list_per_million(page_
     expect(page.get_by_text("Reading the list")).to_be_visible()
     jobs.drain()
     expect(page.get_by_text("not frequencies per million")).to_be_visible()
+
+
+@pytest.mark.parametrize(
+    ("cells", "numbers"),
+    [
+        (["1,5", "NA", "", "−2"], [1.5, None, None, -2]),
+        (["1,234.5", "1e-3", "43%"], [1234.5, 0.001, 43]),
+        (["1.234,5", "0,125"], [1234.5, 0.125]),
+        (["1,234", "987"], None),
+        (["1,5", "1.5"], None),
+        (["007", "12"], None),
+        (["NA", ""], None),
+    ],
+)
+def test_numbers_are_read_by_their_whole_column(cells, numbers):
+    mark = numeric.decimal_mark(cells)
+    assert (mark and [numeric.value(cell, mark) for cell in cells]) == numbers
