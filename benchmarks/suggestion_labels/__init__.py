@@ -2,7 +2,7 @@
 
 `labels.csv` has a row for each candidate word of a target. It names the target by its source,
 sentence and offsets, since the treebanks' sentences are not ours to copy. Each row has the steps
-of three labellings, and the middle one is its label.
+of three labellings, and the middle one is its label. Some rows for development have only one.
 """
 
 import csv
@@ -71,7 +71,9 @@ def between_labellings() -> dict[str, dict[str, str]]:
     """How well labellings agree with each other, by the same measures."""
     rows = _table(FOLDER / "labels.csv")
     first_and_second = [
-        (replace(_untagged_label(row), step=_steps(row)[0]), _steps(row)[1]) for row in rows
+        (replace(_untagged_label(row), step=_steps(row)[0]), _steps(row)[1])
+        for row in rows
+        if len(_steps(row)) > 1
     ]
     other = {_name(row): int(row["step"]) for row in _table(FOLDER / "other_labels.csv")}
     label_and_other = [
