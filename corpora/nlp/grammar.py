@@ -24,6 +24,10 @@ class Grammar:
         """Of a word in lower case. It stays if it is modern, or if no rule explains it."""
         return word
 
+    def as_adjective(self, participle: str) -> str:
+        """The form under which a dictionary would list it as an adjective."""
+        return participle
+
     def modernise(self, text: "Doc") -> list[str]:
         """What the tagger is shown for each token. An empty string hides one."""
         return [token.text for token in text]

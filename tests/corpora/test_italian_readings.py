@@ -1,10 +1,13 @@
+from pathlib import Path
+
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from corpora.nlp import lemmas, tagging
-from corpora.nlp.italian import conjugation, verbs
+from corpora.nlp.italian import conjugation, lexicon, word_lists
 from semantics import upkeep
-
-THIRD_PERSON = "Mood=Ind|Number=Sing|Person=3|Tense=Pres|VerbForm=Fin"
+from semantics.science.analysis import TargetSlot, WordAnalysis, analyse
 
 
 def values(analysis):
@@ -13,48 +16,95 @@ def values(analysis):
     return " ".join([lemma, category, *features]).strip()
 
 
-@pytest.mark.parametrize(
-    ("form", "category", "morphology", "expected"),
-    [
-        ("lasciai", "ADJ", "Number=Plur", "lasciare VERB Ind Sing 1 Past Fin"),
-        ("udiron", "NOUN", "Gender=Fem", "udire VERB Ind Plur 3 Past Fin"),
-        ("vidi", "VERB", THIRD_PERSON, "vedere VERB Ind Sing 1 Past Fin"),
-        ("disse", "VERB", "Mood=Sub|VerbForm=Fin", "dire VERB Ind Sing 3 Past Fin"),
-        ("dicea", "VERB", THIRD_PERSON, "dire VERB Ind Sing 3 Imp Fin"),
-        ("rispuose", "VERB", THIRD_PERSON, "rispondere VERB Ind Sing 3 Past Fin"),
-        ("vorrò", "VERB", THIRD_PERSON, "volere VERB Ind Sing 1 Fut Fin"),
-        ("spero", "VERB", THIRD_PERSON, "sperare VERB Ind Sing 1 Pres Fin"),
-        ("devo", "AUX", THIRD_PERSON, "dovere AUX Ind Sing 1 Pres Fin"),
-        ("levar", "VERB", THIRD_PERSON, "levare VERB Inf"),
-        ("dicendogli", "VERB", "VerbForm=Inf", "dire VERB Ger"),
-        ("occhi", "VERB", THIRD_PERSON, "occhio NOUN"),
-    ],
-)
-def test_a_reading_that_the_ending_rules_out_is_mended(form, category, morphology, expected):
-    assert values(verbs.mend(form, (form, category, morphology))) == expected
+def tagged(marked):
+    """The word in brackets, in its sentence."""
+    start, text = marked.index("["), marked.replace("[", "").replace("]", "")
+    words = next(tagging.analyse(upkeep.pipeline("it"), [text]))
+    [word] = [word for word in words if word.start == start]
+    return text, word
 
 
 @pytest.mark.parametrize(
-    ("form", "tagged"),
+    ("form", "expected"),
     [
-        *((noun, (noun, "NOUN", "")) for noun in ("credo", "era", "danno", "fascino", "marinai")),
-        ("bacio", ("bacio", "NOUN", "")),
-        ("cavalieri", ("cavaliere", "NOUN", "Number=Plur")),
-        ("Beria", ("Beria", "NOUN", "")),
-        ("militari", ("militare", "ADJ", "Number=Plur")),
-        ("chiusi", ("chiudere", "VERB", "Number=Plur|Tense=Past|VerbForm=Part")),
-        ("porta", ("portare", "VERB", THIRD_PERSON)),
-        ("prese", ("prendere", "VERB", THIRD_PERSON.replace("Pres", "Past"))),
-        ("sono", ("essere", "AUX", THIRD_PERSON.replace("Person=3", "Person=1"))),
+        ("lasciai", ["lasciare VERB Ind Sing 1 Past Fin"]),
+        ("udiron", ["udire VERB Ind Plur 3 Past Fin"]),
+        ("vidi", ["vedere VERB Ind Sing 1 Past Fin"]),
+        ("disse", ["dire VERB Ind Sing 3 Past Fin"]),
+        ("dicea", ["dire VERB Ind Sing 3 Imp Fin"]),
+        ("rispuose", ["rispondere VERB Ind Sing 3 Past Fin"]),
+        ("vorrò", ["volere VERB Ind Sing 1 Fut Fin"]),
+        ("spero", ["sperare VERB Ind Sing 1 Pres Fin"]),
+        ("levar", ["levare VERB Inf"]),
+        ("dicendogli", ["dire VERB Ger"]),
+        ("legollo", ["legare VERB Ind Sing 3 Past Fin"]),
+        ("uomini", ["uomo NOUN Masc Plur"]),
+        ("bolge", ["bolgia NOUN Fem Plur"]),
+        ("città", ["città NOUN Fem"]),
+        ("lume", ["lume NOUN Masc Sing"]),
+        ("piccolissima", ["piccolo ADJ Abs Fem Sing"]),
+        ("lunghe", ["lungo ADJ Fem Plur"]),
+        ("lentamente", ["lentamente ADV"]),
+        ("zxqa", []),
     ],
 )
-def test_a_possible_reading_is_kept(form, tagged):
-    assert verbs.mend(form, tagged) == tagged
+def test_a_form_has_only_the_readings_that_it_can_have(form, expected):
+    assert list(map(values, lexicon.readings(form))) == expected
 
 
-def test_a_present_that_can_only_be_a_verb_is_no_noun():
-    mended = verbs.mend("scrive", ("scrive", "NOUN", "Gender=Fem|Number=Plur"))
-    assert values(mended) == "scrivere VERB Ind Sing 3 Pres Fin"
+@pytest.mark.parametrize(
+    ("form", "reading"),
+    [
+        ("detto", "dire VERB Masc Sing Past Part"),
+        ("offerte", "offrire VERB Fem Plur Past Part"),
+        ("offerte", "offerta NOUN Fem Plur"),
+        ("mosse", "muovere VERB Ind Sing 3 Past Fin"),
+        ("mosse", "muovere VERB Fem Plur Past Part"),
+        ("caschi", "cascare VERB Sub Sing 2 Pres Fin"),
+        ("caschi", "casco NOUN Masc Plur"),
+        ("benissimo", "bene ADV Abs"),
+    ],
+)
+def test_an_ambiguous_form_has_each_reading(form, reading):
+    assert reading in map(values, lexicon.readings(form))
+
+
+@pytest.mark.parametrize(
+    ("marked", "expected"),
+    [
+        ("Per ch'io il corpo sù arso [lasciai].", "lasciare VERB Ind Sing 1 Past Fin"),
+        ("Non credo che splendesse tanto [lume] sotto le ciglia.", "lume NOUN Masc Sing"),
+        ("Si [riprese] e venne dimesso.", "riprendere VERB Ind Sing 3 Past Fin"),
+        ("Fu così che io [compresi] tutto.", "comprendere VERB Ind Sing 1 Past Fin"),
+        ("Le spese sono state [comprese] nel prezzo.", "comprendere VERB Fem Plur Past Part"),
+        ("Il vento [porta] la pioggia.", "portare VERB Ind Sing 3 Pres Fin"),
+        ("Ha chiuso la [porta] di casa.", "porta NOUN Fem Sing"),
+        ("Gli diede un [bacio] sulla fronte.", "bacio NOUN Masc Sing"),
+        ("Arrivarono due [cavalieri] stanchi.", "cavaliere NOUN Masc Plur"),
+        ("Domani [devo] partire.", "dovere AUX Ind Sing 1 Pres Fin"),
+        ("Ho parlato con [Rosa] ieri.", "Rosa PROPN"),
+        ("E poi mi [sbirluca] il cuore.", "sbirlucare VERB Ind Sing 3 Pres Fin"),
+    ],
+)
+def test_the_sentence_chooses_among_readings(db, marked, expected):
+    _, word = tagged(marked)
+    assert values(word.analysis) == expected
+
+
+@pytest.mark.parametrize(
+    ("marked", "candidate", "expected"),
+    [
+        ("Ancor par che si [creda] questo.", "pensi", "pensare VERB Sub Sing 3 Pres Fin"),
+        ("Tu [vedi] il mare.", "sei", "essere VERB Ind Sing 2 Pres Fin"),
+        ("Tu [vedi] il mare.", "per", "per ADP"),
+    ],
+)
+def test_a_candidate_is_read_as_its_place_invites(db, marked, candidate, expected):
+    text, word = tagged(marked)
+    slot = TargetSlot(text, word.start, word.end, WordAnalysis(*word.analysis))
+    [found] = analyse(upkeep.pipeline("it"), [(slot, candidate)])
+    category = found.category.replace("AUX", "VERB")
+    assert values((found.lemma, category, found.morphology)) == expected
 
 
 @pytest.mark.parametrize("infinitive", ["cantare", "vendere", "dormire"])
@@ -66,11 +116,17 @@ def test_every_form_of_a_regular_verb_has_its_reading(infinitive):
             assert {conjugation.FiniteVerb(infinitive, *each) for each in readings} <= set(found)
 
 
-def test_imported_verse_has_the_mended_readings(db):
-    text = "Per ch'io il corpo sù arso lasciai."
-    words = next(tagging.analyse(upkeep.pipeline("it"), [text]))
-    [last] = [word for word in words if text[word.start : word.end] == "lasciai"]
-    assert values(last.analysis) == "lasciare VERB Ind Sing 1 Past Fin"
+@given(st.text("aeiouòìchglmnrst", min_size=1, max_size=9))
+def test_any_string_of_letters_gets_readings_or_guesses_with_a_lemma(form):
+    readings = lexicon.readings(form) or lexicon.guesses(form)
+    assert readings
+    assert all(lemma and category for lemma, category, _ in readings)
+
+
+def test_word_lists_are_sorted_and_in_lower_case():
+    for file in Path(word_lists.__file__).parent.glob("*.txt"):
+        lines = file.read_text(encoding="utf-8").splitlines()
+        assert lines == sorted({line.lower() for line in lines}), file.name
 
 
 def test_lavori_is_the_plural_of_lavoro():

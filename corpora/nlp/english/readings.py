@@ -1,7 +1,6 @@
 """Chooses among an English word's readings in the dictionary, by the tagger's view of its place."""
 
-from typing import Any
-
+from corpora.nlp import chances
 from corpora.nlp.english import lexicon
 from corpora.nlp.grammar import Analysis, TaggedToken
 
@@ -12,9 +11,9 @@ UNLISTED = 0.1
 UNLISTED_NOUN_OR_ADJECTIVE = 0.3
 NOUNS_AND_ADJECTIVES = ("NN", "NNS", "JJ")
 # How much likelier a candidate is to have its target's category, and then its morphology too.
-SAME_CATEGORY = 30
+SAME_CATEGORY = 8
 SAME_MORPHOLOGY = 3
-# The tagger is too sure of itself on writing unlike the news. Its scores are divided by this.
+TAGGER = "tagger"
 CAUTION = 2
 
 
@@ -43,7 +42,7 @@ def in_place_of(target: Analysis, token: TaggedToken, mended: Analysis) -> Analy
 def _is_open_to_doubt(token: TaggedToken) -> bool:
     """The dictionary knows nothing of names, auxiliaries or other function words."""
     shown = token.shown
-    if not (shown.is_alpha and lexicon.tags(shown.lower_) and token.nlp.has_pipe("tagger")):
+    if not (shown.is_alpha and lexicon.tags(shown.lower_) and token.nlp.has_pipe(TAGGER)):
         return False
     if shown.tag_ in PROPER_NOUNS:
         return shown.is_lower
@@ -52,14 +51,14 @@ def _is_open_to_doubt(token: TaggedToken) -> bool:
 
 def _likelihoods(token: TaggedToken, analysis: Analysis) -> dict[Analysis, float]:
     """Of the dictionary's readings, and of the analysis that the token has so far."""
-    lemmas, chances = lexicon.tags(token.shown.lower_), _chances(token)
+    lemmas, of_tags = lexicon.tags(token.shown.lower_), _chances(token)
     likelihoods = {
-        (lemma, *lexicon.MEANINGS[tag]): chances.get(tag, 0) for tag, lemma in lemmas.items()
+        (lemma, *lexicon.MEANINGS[tag]): of_tags.get(tag, 0) for tag, lemma in lemmas.items()
     }
     tag = token.shown.tag_
     if analysis[1] == token.shown.pos_ and tag not in PROPER_NOUNS:
         likelihoods[analysis] = max(
-            likelihoods.get(analysis, 0), chances[tag] * _trust(tag, lemmas)
+            likelihoods.get(analysis, 0), of_tags[tag] * _trust(tag, lemmas)
         )
     return likelihoods
 
@@ -79,8 +78,5 @@ def _trust(tag: str, listed: dict[str, str]) -> float:
 
 def _chances(token: TaggedToken) -> dict[str, float]:
     """How likely the tagger finds each of its tags."""
-    from scipy.special import softmax
-
-    tagger: Any = token.nlp.get_pipe("tagger")
-    [scores] = tagger.model.predict([token.shown.doc])
-    return dict(zip(tagger.labels, softmax(scores[token.shown.i] / CAUTION).tolist(), strict=True))
+    of_tags = chances.of_labels(token, TAGGER, CAUTION).tolist()
+    return dict(zip(chances.labels(token, TAGGER), of_tags, strict=True))

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from corpora.nlp.grammar import Analysis, Grammar, TaggedToken
-from corpora.nlp.italian import old_forms, old_texts, verbs
+from corpora.nlp.italian import old_forms, old_texts, readings
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc
@@ -18,20 +18,24 @@ class Italian(Grammar):
     def modern_spelling(self, word: str) -> str:
         return old_forms.modern_spelling(word)
 
+    def as_adjective(self, participle: str) -> str:
+        return participle[:-1] + "o"
+
     def modernise(self, text: "Doc") -> list[str]:
         return old_texts.modernise(text)
 
     def mend(self, token: TaggedToken, tagged: Analysis) -> Analysis:
-        lemma, category, morphology = verbs.mend(token.shown.text, tagged)
+        lemma, category, morphology = readings.mend(token, tagged)
         if token.written.lower_ in old_texts.KEEP_THEIR_LEMMAS:
             lemma = old_forms.modern_spelling(token.written.lower_)
         return lemma, category, morphology
 
     def in_place_of(self, target: Analysis, token: TaggedToken, mended: Analysis) -> Analysis:
-        _, category, morphology = target
+        _, category, _ = target
         if category == "ADJ" and mended[1] == "DET" and mended[0] in ADJECTIVES_TOO:
             return mended[0], "ADJ", mended[2]
         if category == "ADV" and mended[1] == "ADP" and token.shown.lower_ in ADVERBS_TOO:
             return token.shown.lower_, "ADV", ""
-        is_finite = category in verbs.VERBS and "Mood=" in morphology
-        return verbs.in_a_verbs_place(token.shown.text, mended) if is_finite else mended
+        if token.written.lower_ in old_texts.KEEP_THEIR_LEMMAS:
+            return mended
+        return readings.in_place_of(target, token, mended)

@@ -6,6 +6,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from corpora.nlp import lemmas
+from corpora.nlp.grammar import Analysis
+from corpora.nlp.italian import word_lists
 from studies.languages import ITALIAN
 
 PRESENT = "Mood=Ind|Tense=Pres"
@@ -84,6 +86,7 @@ IRREGULAR = {
         (IMPERATIVE, "- sii - - siate -"),
     ),
     "avere": _paradigm((PRESENT, "ho hai ha - - hanno"), (IMPERATIVE, "- abbi - - - -")),
+    "dovere": _paradigm((PRESENT, "devo devi deve dobbiamo dovete devono")),
     "sapere": _paradigm((PRESENT, "so sai sa - - sanno"), (IMPERATIVE, "- sappi - - - -")),
     "bere": _paradigm((PRESENT, "bevo bevi - - - -")),
     "mettere": _paradigm((PAST, "misi - mise - - -")),
@@ -143,6 +146,7 @@ NO_PERSONAL_ENDING = re.compile(r"(?:[^s]t[oai]|[^es]te|[^s]s[oaie]|ndo|[mv]i|ll
 ONLY_A_VERBS_ENDING = re.compile(r"\w{3}(?:ò|asti|[ae]va|[aei]vano|[aei]rono)$")
 # A shorter irregular stem is an accident: “devo” is not d-evo, an imperfect.
 SHORTEST_IRREGULAR_STEM = 3
+SHORTEST_REGULAR_STEM = 2
 
 
 class Division(NamedTuple):
@@ -162,6 +166,10 @@ class FiniteVerb:
     @property
     def features(self) -> set[str]:
         return {*self.tense.split("|"), *self.person.split("|"), "VerbForm=Fin"}
+
+    @property
+    def analysis(self) -> Analysis:
+        return self.lemma, "VERB", "|".join(sorted(self.features))
 
 
 @lru_cache(maxsize=10_000)
@@ -196,6 +204,13 @@ def verb_of_gerund(form: str) -> str:
     return listed_verb(match["gerund"])
 
 
+def is_infinitive(word: str) -> bool:
+    """A verb's other forms show it, where the list has the infinitive as a noun: piacere."""
+    imperfect, future = word[:-2] + "vano", word[:-1] + "à"
+    is_known = word in (listed_verb(imperfect), listed_verb(future))
+    return is_known or word in IRREGULAR or word in word_lists.words("old_verbs")
+
+
 def is_listed(form: str) -> bool:
     import simplemma
 
@@ -214,7 +229,17 @@ def _restored(form: str, rewritings: list[tuple[str, str]]) -> list[FiniteVerb]:
 
 
 def _modern(form: str) -> list[FiniteVerb]:
-    return _of_irregular_verb(form) or _of_listed_verb(form) + _of_regular_verb(form)
+    others = [*_of_listed_verb(form), *_of_regular_verb(form), *_strong_pasts(form)]
+    return _of_irregular_verb(form) or list(dict.fromkeys(others))
+
+
+def _strong_pasts(form: str) -> list[FiniteVerb]:
+    """The list has “prese” and “mosse” only as nouns, but “presero” and “mossero” as verbs."""
+    return [
+        FiniteVerb(lemma, tense, person)
+        for stem, tense, person in _divisions(form, STRONG_PAST_ENDINGS)
+        if (lemma := listed_verb(stem + "ero")).endswith(("ere", "rre")) and _is_strong(stem, lemma)
+    ]
 
 
 def _of_irregular_verb(form: str) -> list[FiniteVerb]:
@@ -262,11 +287,29 @@ def _on_irregular_stem(form: str, possible: list[Division]) -> list[Division]:
 def _of_regular_verb(form: str) -> list[FiniteVerb]:
     """The list lacks rare forms, and has “porta” only as a noun."""
     return [
-        FiniteVerb(stem + conjugation, tense, person)
+        FiniteVerb(infinitive, tense, person)
         for conjugation, paradigm in ENDINGS.items()
         for stem, tense, person in _divisions(form, paradigm)
-        if stem and listed_verb(f"{stem}{conjugation[0]}vano") == stem + conjugation
+        for infinitive in _infinitives(stem, conjugation, ending=form.removeprefix(stem))
+        if _is_regular(infinitive)
     ]
+
+
+def _infinitives(stem: str, conjugation: str, ending: str) -> list[str]:
+    """Before an i, a stem gains an h or loses its own i: caschi, sazi."""
+    if len(stem) < SHORTEST_REGULAR_STEM:
+        return []
+    if conjugation == "are" and ending.startswith(("i", "e")) and stem.endswith(("ch", "gh")):
+        return [stem[:-1] + "are", stem + "iare"]
+    if conjugation == "are" and ending.startswith("i"):
+        return [stem + "are", stem + "iare"]
+    return [stem + conjugation]
+
+
+def _is_regular(infinitive: str) -> bool:
+    if listed := listed_verb(infinitive[:-2] + "vano"):
+        return listed == infinitive
+    return infinitive in word_lists.words("old_verbs")
 
 
 def _of_unlisted_verb(form: str) -> list[FiniteVerb]:

@@ -2,10 +2,10 @@
 
 import re
 from functools import lru_cache
-from pathlib import Path
 
 from corpora.nlp import lemmas
-from corpora.nlp.italian import conjugation
+from corpora.nlp.italian import conjugation, word_lists
+from corpora.nlp.italian.word_lists import frequency
 from studies.languages import ITALIAN
 
 # A pattern, and what replaces it.
@@ -15,10 +15,6 @@ Rule = tuple[str, str]
 def table(pairs: str) -> dict[str, str]:
     """From pairs such as `foco=fuoco`, with spaces between them."""
     return dict(pair.split("=") for pair in pairs.split())
-
-
-def text_of(file: str) -> str:
-    return Path(__file__).with_name(file).read_text(encoding="utf-8")
 
 
 def word_set(words: str) -> frozenset[str]:
@@ -41,7 +37,7 @@ SPELLINGS = table("""
     m'=mi n'=ne ne'=nei s'=si sanz'=senza se'=sei t'=ti v'=vi ver'=verso vo'=voglio vuo'=vuoi
 """)
 # With a capital, one of these may be a name. A language model listed them.
-RARER_SPELLINGS = table(text_of("rarer_spellings.txt"))
+RARER_SPELLINGS = word_lists.pairs("rarer_spellings")
 # These look old or clipped, but are in every newspaper.
 STILL_USED = word_set("""
     al alcun bel ben buon ciascun col con dal dèi del fin gran il in maggior miglior minor nel
@@ -126,8 +122,8 @@ def modern_spelling(word: str) -> str:
     # The fewer the changes, the likelier the word.
     return (
         _commonest(whole - {word}, least=0)
-        or _commonest(with_new_ending, least=_frequency(word))
-        or _commonest(changed_once, least=max(FAMILIAR, FAR_COMMONER * _frequency(word)))
+        or _commonest(with_new_ending, least=frequency(word))
+        or _commonest(changed_once, least=max(FAMILIAR, FAR_COMMONER * frequency(word)))
         or word
     )
 
@@ -149,7 +145,7 @@ def is_sure(word: str) -> bool:
     """Whether its modern spelling holds even with a capital: “Amor” is “Amore”, “Mobil” a name."""
     spelling = modern_spelling(word)
     is_only_clipped = spelling.startswith(word.rstrip("'"))
-    is_far_commoner = _frequency(spelling) > max(FAR_COMMONER * _frequency(word), VERY_COMMON)
+    is_far_commoner = frequency(spelling) > max(FAR_COMMONER * frequency(word), VERY_COMMON)
     return spelling == word or word in SPELLINGS or (is_only_clipped and is_far_commoner)
 
 
@@ -160,17 +156,17 @@ def _is_modern(word: str) -> bool:
         return False
     if CLIPPED.fullmatch(word):
         # A loanword, such as “film” or “social”, is nearly as common as any longer word.
-        return 3 * _frequency(word) > max(_frequency(word + vowel) for vowel in "eoi")
-    return _frequency(word) > COMMON
+        return 3 * frequency(word) > max(frequency(word + vowel) for vowel in "eoi")
+    return frequency(word) > COMMON
 
 
 def _commonest(spellings: set[str], least: float) -> str:
     words = [
         word
         for word in sorted(spellings)
-        if not CLIPPED.fullmatch(word) and _frequency(word) >= least and conjugation.is_listed(word)
+        if not CLIPPED.fullmatch(word) and frequency(word) >= least and conjugation.is_listed(word)
     ]
-    return max(words, key=_frequency, default="")
+    return max(words, key=frequency, default="")
 
 
 def _rewritten(words: set[str], rules: list[Rule]) -> set[str]:
@@ -181,9 +177,3 @@ def _rewritten(words: set[str], rules: list[Rule]) -> set[str]:
         for pattern, replacement in rules
         for match in re.finditer(pattern, word)
     }
-
-
-def _frequency(word: str) -> float:
-    import wordfreq
-
-    return wordfreq.get_frequency_dict(ITALIAN).get(word, 0)

@@ -4,7 +4,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from corpora.nlp.grammar import in_case_of
-from corpora.nlp.italian import old_forms
+from corpora.nlp.italian import old_forms, word_lists
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc, Token
@@ -17,7 +17,7 @@ STAND_INS = old_forms.table("""
     tosto=subito unque=mai
 """)
 # Words that have taken in a pronoun, which the tagger can do without.
-FUSED = old_forms.table("nol=non sen=si ten=ti " + old_forms.text_of("verbs_with_pronouns.txt"))
+FUSED = old_forms.table("nol=non sen=si ten=ti") | word_lists.pairs("verbs_with_pronouns")
 # A stand-in's lemma is not theirs.
 KEEP_THEIR_LEMMAS = frozenset([*STAND_INS, "sì", "ond'"])
 # These are also nouns, which an article shows: “lo sol”, “le dee”.
