@@ -26,17 +26,16 @@ MOST_TARGETS = 300
 # Each target is dealt several hands, so that no one deal decides.
 DEALS = 8
 MISSES = "misses"
-SUGGESTION_COLUMNS = ["target", "word", "step", "lemma", "category", "morphology"]
+SUGGESTION_COLUMNS = ["target", "word", "lemma", "category", "morphology"]
 
 
 @dataclass(frozen=True)
 class DealtCandidate:
-    """A candidate that is a word. `step` is the one suggested for it at its own target."""
+    """A candidate that is a word, as it was analysed at its own target."""
 
     rank: int
     word: str
     analysis: WordAnalysis
-    step: int
 
 
 @dataclass
@@ -76,10 +75,11 @@ def scores(
             continue
         for target, holder in alike:
             hands = (_hand_of_another_item(holder, donors, dealer) for _ in range(DEALS))
-            by_chance = fmean(_dealt_score(holder, hand, relations, scale) for hand in hands)
-            suggested = _best(scale, [(each.step, each.rank) for each in holder.hand])
-            is_hit = any(each.step == PaperStep.IDENTICAL for each in holder.hand)
-            rows[target] = suggested, by_chance, is_hit
+            by_chance = fmean(_best(scale, _graded(holder, hand, relations)) for hand in hands)
+            # Its stored steps may be those of an earlier release's rules, which would not compare.
+            own = _graded(holder, holder.hand, relations)
+            is_hit = any(step == PaperStep.IDENTICAL for step, _ in own)
+            rows[target] = _best(scale, own), by_chance, is_hit
     columns = ["score", "other_score", "hit"]
     table = pd.DataFrame(list(rows.values()), list(rows), columns, float)
     return sample.counted[["item", "cluster", "domain"]].join(table, how="inner")
@@ -105,19 +105,19 @@ def _holders(sample: Sample, suggestions: pd.DataFrame, seed: int) -> dict[int, 
         for row in targets[["item", "word", "lemma", "category", "morphology"]].itertuples()
     }
     suggested = {
-        (target, word): (WordAnalysis(lemma, category, morphology), step)
-        for target, word, step, lemma, category, morphology in suggestions.to_numpy(object)
+        (target, word): WordAnalysis(lemma, category, morphology)
+        for target, word, lemma, category, morphology in suggestions.to_numpy(object)
     }
     candidates = sample.results.candidates[["target", "rank", "word", "kind"]]
     for target, rank, word, kind in candidates[candidates.target.isin(holders)].to_numpy(object):
         holder = holders[target]
         if kind == "identical":
-            holder.hand.append(DealtCandidate(rank, word, holder.analysis, PaperStep.IDENTICAL))
+            holder.hand.append(DealtCandidate(rank, holder.word, holder.analysis))
         elif kind == "word":
             if (target, word) not in suggested:
                 # The targets that need no suggestion would be a biased sample.
                 return {}
-            holder.hand.append(DealtCandidate(rank, word, *suggested[target, word]))
+            holder.hand.append(DealtCandidate(rank, word, suggested[target, word]))
     return holders
 
 
@@ -130,9 +130,10 @@ def _hand_of_another_item(
     return donor.hand
 
 
-def _dealt_score(
-    holder: Holder, hand: list[DealtCandidate], relations: Relations, scale: Scale
-) -> float:
+def _graded(
+    holder: Holder, hand: list[DealtCandidate], relations: Relations
+) -> list[tuple[int, int]]:
+    """The step and rank of each candidate."""
     graded = []
     for dealt in hand:
         if dealt.word == holder.word:
@@ -144,7 +145,7 @@ def _dealt_score(
             )
             step = steps.step(ours, theirs, relation)
         graded.append((int(step), dealt.rank))
-    return _best(scale, graded)
+    return graded
 
 
 def _best(scale: Scale, graded: list[tuple[int, int]]) -> float:

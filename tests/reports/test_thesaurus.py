@@ -2,6 +2,7 @@
 
 import pytest
 
+from annotation.models import Suggestion
 from annotation.resolution import ScoreSource
 from annotation.suggestions import thesaurus
 from corpora.models import Target
@@ -31,5 +32,19 @@ def test_chance_and_the_methods_follow_the_suggestions(study, settings, tmp_path
     # As in a study from an earlier release.
     Provenance.objects.all().delete()
     found = report(made, source=ScoreSource.SUGGESTIONS)
-    assert list(found.dealt.other_score) == pytest.approx([0.2, 0.2])
+    assert list(found.dealt.score) == list(found.dealt.other_score) == pytest.approx([0.2, 0.2])
     assert "thesaurus" not in methods.as_text(found)
+
+
+def test_steps_from_earlier_rules_are_not_compared_with_chance_by_todays(study, settings, tmp_path):
+    add_wordnets(settings, tmp_path)
+    sentences = ready_set(
+        study, [("poetry", "Il gatto è qui.", None), ("poetry", "Il gatto e io.", None)]
+    )
+    Target.objects.update(morphology="Gender=Masc|Number=Sing")
+    made = run(sentences, ["bestia"])
+    jobs.drain()
+    # As if an earlier thesaurus had lacked the pair.
+    Suggestion.objects.update(step=2)
+    found = report(made, source=ScoreSource.SUGGESTIONS)
+    assert list(found.dealt.score) == list(found.dealt.other_score) == pytest.approx([0.5, 0.5])
