@@ -55,11 +55,26 @@ class Relations:
             return self.relatedness.relation(*self._entry(target), *self._entry(candidate))
         return (
             self.thesaurus.relation(*self._headword(target), *self._headword(candidate))
+            or self._relation_as_adjectives(target, candidate)
             or self._relation_of_people(target, candidate)
             or self.relatedness.relation(
                 *self._entry(target), *self._entry(candidate), ENOUGH_BESIDE_A_THESAURUS
             )
         )
+
+    def _relation_as_adjectives(self, target: AnalysedWord, candidate: AnalysedWord) -> str:
+        """“Dazzling” is related to “splendid”, though “dazzle” is not."""
+        assert self.thesaurus
+        words = target, candidate
+        if not steps.are_adjectival(target.analysis, candidate.analysis):
+            return ""
+        ours, theirs = (
+            self.grammar.as_adjective(word.form)
+            if word.analysis.is_participle
+            else word.analysis.lemma
+            for word in words
+        )
+        return self.thesaurus.relation(ours, "ADJ", theirs, "ADJ")
 
     def _relation_of_people(self, target: AnalysedWord, candidate: AnalysedWord) -> str:
         """A smith is a man, however many levels a wordnet puts between them."""
@@ -83,6 +98,8 @@ class Relations:
         ours, theirs = target.analysis, candidate.analysis
         if not steps.is_same_category(ours, theirs):
             return False
+        if spelling.differ_in_punctuation(target.form, candidate.form):
+            return True
         if self._is_clipped(target, candidate) or self._is_clipped(candidate, target):
             return True
         return (

@@ -22,6 +22,7 @@ VARIATIONS = {
 CLIPPABLE = {"it": r"(?<=[aeiou][lmnr])[eo]$|(?<=an)no$|(?<=or)[ai]$"}
 # A suffix may take the voice from a stem's last consonant: eseguire and esecuzione.
 VOICELESS = str.maketrans("bdg", "ptc")
+NO_PUNCTUATION = str.maketrans("", "", ".-")
 # Shorter stems are often shared by chance: porta and portare.
 SHORTEST_STEM = 5
 
@@ -29,6 +30,11 @@ SHORTEST_STEM = 5
 def are_variants(word: str, other: str, language: str) -> bool:
     """Whether they could be two spellings of one form. Unrelated words can be: “for”, “four”."""
     return word != other and _plainest(word, language) == _plainest(other, language)
+
+
+def differ_in_punctuation(word: str, other: str) -> bool:
+    """As “e-mail” and “email” do, and “St.” and “St”."""
+    return word != other and word.translate(NO_PUNCTUATION) == other.translate(NO_PUNCTUATION)
 
 
 def is_clipped(word: str, whole: str, language: str) -> bool:

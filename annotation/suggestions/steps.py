@@ -9,12 +9,13 @@ OTHER_SPELLING = "other_spelling"
 DERIVATION = "derivation"
 
 
-def is_same_category(target: WordAnalysis, candidate: WordAnalysis) -> bool:
+def are_adjectival(*words: WordAnalysis) -> bool:
     """Where an adjective can stand, a participle is one: “donna innamorata”, “donna sola”."""
-    both_adjectival = all(
-        word.category == "ADJ" or word.is_participle for word in (target, candidate)
-    )
-    return both_adjectival or target.category_name == candidate.category_name
+    return all(word.category == "ADJ" or word.is_participle for word in words)
+
+
+def is_same_category(target: WordAnalysis, candidate: WordAnalysis) -> bool:
+    return are_adjectival(target, candidate) or target.category_name == candidate.category_name
 
 
 def is_same_word(target: WordAnalysis, candidate: WordAnalysis, relation: str) -> bool:

@@ -67,8 +67,17 @@ class WordAnalysis:
 
     def agrees_with(self, other: "WordAnalysis") -> bool:
         """A feature that only one has is no difference: “opportunità” shows no number."""
-        theirs = other.features
-        return all(theirs.get(name, value) == value for name, value in self.features.items())
+        ours, theirs = self.features, other.features
+        if _marks(ours) != _marks(theirs) and self.category_name == other.category_name:
+            return False
+        return all(theirs.get(name, value) == value for name, value in ours.items())
+
+
+def _marks(features: dict[str, str]) -> tuple[bool, bool]:
+    """What a form shows even against one of which the tagger says nothing: -issimo, and -s."""
+    is_superlative = features.get("Degree") == "Abs"
+    is_third_singular = {"Pres", "3", "Sing"} <= set(features.values())
+    return is_superlative, is_third_singular
 
 
 @dataclass(frozen=True)

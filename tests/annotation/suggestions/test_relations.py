@@ -108,6 +108,10 @@ def test_words_are_related_by_their_likely_senses(store, language, target, candi
         pytest.param("it", "cagion NOUN", "motivo NOUN", 3, 6, id="clipped headword"),
         pytest.param("it", "loco NOUN", "posto NOUN", 3, 6, id="old headword"),
         pytest.param("en", "gray ADJ", "grey ADJ", 3, 9, id="listed spelling"),
+        pytest.param("en", "e-mail NOUN", "email NOUN", 9, 9, id="hyphen"),
+        pytest.param(
+            "en", "dazzling dazzle VERB VerbForm=Part", "bright ADJ", 3, 6, id="participle"
+        ),
         pytest.param("en", "choice NOUN", "choose VERB", 1, 7, id="family"),
         pytest.param("en", "choice NOUN", "select VERB", 1, 4, id="through a family"),
         pytest.param("it", "tiepido ADJ", "torrido ADJ", 6, 6, id="strong link"),

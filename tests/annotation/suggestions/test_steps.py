@@ -61,6 +61,26 @@ def test_a_long_stem_in_two_categories_is_one_word_with_no_wordnet(target, candi
     assert step(WordAnalysis(*target.split()), WordAnalysis(*candidate.split())) == expected
 
 
+@pytest.mark.parametrize(
+    ("target", "candidate", "expected"),
+    [
+        (
+            "bind VERB Tense=Pres|VerbForm=Fin",
+            "fill VERB Number=Sing|Person=3|Tense=Pres|VerbForm=Fin",
+            2,
+        ),
+        (
+            "bind VERB Tense=Pres|VerbForm=Fin",
+            "fill VERB Number=Plur|Person=3|Tense=Pres|VerbForm=Fin",
+            3,
+        ),
+        ("veloce ADJ Degree=Abs|Number=Sing", "bianco ADJ Number=Sing", 2),
+    ],
+)
+def test_an_ending_that_only_one_word_has_can_be_a_difference(target, candidate, expected):
+    assert step(WordAnalysis(*target.split()), WordAnalysis(*candidate.split())) == expected
+
+
 def test_not_is_an_adverb_and_to_is_not():
     always = WordAnalysis("always", "ADV", "")
     assert step(always, WordAnalysis("not", "PART", "Polarity=Neg")) == 3
