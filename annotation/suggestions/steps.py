@@ -15,7 +15,10 @@ def are_adjectival(*words: WordAnalysis) -> bool:
 
 
 def is_same_category(target: WordAnalysis, candidate: WordAnalysis) -> bool:
-    return are_adjectival(target, candidate) or target.category_name == candidate.category_name
+    if target.category_name == candidate.category_name:
+        return True
+    is_in_a_verbs_place = target.follows_an_auxiliary or candidate.follows_an_auxiliary
+    return are_adjectival(target, candidate) and not is_in_a_verbs_place
 
 
 def is_same_word(target: WordAnalysis, candidate: WordAnalysis, relation: str) -> bool:

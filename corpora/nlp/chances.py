@@ -6,6 +6,7 @@ from corpora.nlp.grammar import TaggedToken
 
 if TYPE_CHECKING:
     import numpy as np
+    from spacy.language import Language
 
 
 def of_labels(token: TaggedToken, component: str, caution: float) -> "np.ndarray":
@@ -24,6 +25,6 @@ def of_labels(token: TaggedToken, component: str, caution: float) -> "np.ndarray
     return odds / odds.sum()
 
 
-def labels(token: TaggedToken, component: str) -> tuple[str, ...]:
-    labeller: Any = token.nlp.get_pipe(component)
+def labels(nlp: "Language", component: str) -> tuple[str, ...]:
+    labeller: Any = nlp.get_pipe(component)
     return tuple(labeller.labels)

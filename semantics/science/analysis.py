@@ -11,7 +11,7 @@ from corpora.words import CATEGORIES
 
 if TYPE_CHECKING:
     from spacy.language import Language
-    from spacy.tokens import Doc
+    from spacy.tokens import Doc, Token
 
 # spaCy's convolutional taggers see this many tokens on each side, so more would change nothing.
 REACH = 4
@@ -21,6 +21,8 @@ SCHOOL_CATEGORIES = {"PROPN": "NOUN", "AUX": "VERB", "SCONJ": "CCONJ"}
 NAMES = CATEGORIES | {"CCONJ": "conjunction"}
 # The features that count as morphology, in the order in which they are shown.
 FEATURES = ("VerbForm", "Mood", "Tense", "Degree", "Person", "Gender", "Number", "Case")
+# Lacuna's own addition to a candidate's morphology. There a participle is a verb, and no adjective.
+AFTER_AN_AUXILIARY = "Place=AfterAux"
 
 
 @dataclass(frozen=True)
@@ -65,6 +67,10 @@ class WordAnalysis:
     def is_participle(self) -> bool:
         return self.category == "VERB" and self.features.get("VerbForm") == "Part"
 
+    @property
+    def follows_an_auxiliary(self) -> bool:
+        return AFTER_AN_AUXILIARY in self.morphology
+
     def agrees_with(self, other: "WordAnalysis") -> bool:
         """A feature that only one has is no difference: “opportunità” shows no number."""
         ours, theirs = self.features, other.features
@@ -106,7 +112,14 @@ def analyse(nlp: "Language", placed: Sequence[tuple[TargetSlot, str]]) -> Iterat
         lemma, category, morphology = grammar.in_place_of(
             astuple(slot.analysis), token, tagger.word(token).analysis
         )
+        if category in ("ADJ", "VERB") and _follows_an_auxiliary(shown):
+            morphology = "|".join(filter(None, [morphology, AFTER_AN_AUXILIARY]))
         yield WordAnalysis(fold(lemma), category, morphology)
+
+
+def _follows_an_auxiliary(token: "Token") -> bool:
+    """One word may stand between them: “was soon forgotten”."""
+    return any(each.pos_ == "AUX" for each in token.doc[max(0, token.i - 2) : token.i])
 
 
 def untagged(word: str, language: str) -> WordAnalysis:

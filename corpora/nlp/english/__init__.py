@@ -8,6 +8,12 @@ from corpora.nlp.grammar import Analysis, Grammar, TaggedToken, in_case_of
 if TYPE_CHECKING:
     from spacy.tokens import Doc
 
+# The tagger calls these adjectives and nouns. A school grammar does not.
+QUANTIFIERS = ("few", "least", "less", "many", "more", "most", "much", "several", "such")
+PRONOUNS = ("none", "one", "ones", "others")
+# And these prepositions, even with no noun after them.
+PARTICLES = ("about", "around", "down", "off", "on", "out", "over", "through", "up")
+
 
 class English(Grammar):
     def modern_spelling(self, word: str) -> str:
@@ -30,4 +36,13 @@ class English(Grammar):
         return lemma, category, morphology
 
     def in_place_of(self, target: Analysis, token: TaggedToken, mended: Analysis) -> Analysis:
-        return readings.in_place_of(target, token, mended)
+        lemma, category, morphology = readings.in_place_of(target, token, mended)
+        target_lemma, target_category, _ = target
+        form = token.shown.lower_
+        if category == "ADJ" and form in QUANTIFIERS and target_lemma not in QUANTIFIERS:
+            return lemma, "DET", ""
+        if category == "NOUN" and form in PRONOUNS:
+            return lemma, "PRON", morphology
+        if category == "ADP" and form in PARTICLES and target_category == "ADV":
+            return lemma, "ADV", ""
+        return lemma, category, morphology

@@ -58,6 +58,21 @@ STAND_INS = PRONOUNS | LIKE_WORDS
 LISTED = STAND_INS | SECOND_PERSONS | VERBS | VERBS_AFTER_IT
 # The tokeniser cuts off their apostrophe: th', o'.
 CLIPPED = {"th": "the", "o": "of", "i": "in", "thro": "through", "tho": "though"}
+# Before these, “round” is the preposition, which the tagger's news spells “around”.
+AFTER_A_PREPOSITION = (
+    "the",
+    "my",
+    "thy",
+    "his",
+    "her",
+    "its",
+    "our",
+    "their",
+    "me",
+    "him",
+    "us",
+    "them",
+)
 # How far from its verb “thou” may stand.
 REACH_OF_THOU = 4
 
@@ -76,7 +91,7 @@ def modernise(words: Sequence[str]) -> list[str]:
 
 
 def is_listed(word: str) -> bool:
-    return word in LISTED or word in SECOND_PERSONS_OR_OTHER_WORDS or word == "thine"
+    return word in LISTED or word in SECOND_PERSONS_OR_OTHER_WORDS or word in ("thine", "round")
 
 
 def _in_context(words: Sequence[str], at: int) -> str | None:
@@ -84,6 +99,8 @@ def _in_context(words: Sequence[str], at: int) -> str | None:
     following = words[at + 1] if at + 1 < len(words) else ""
     if word in CLIPPED and following == "'":
         return CLIPPED[word]
+    if word == "round" and following in AFTER_A_PREPOSITION:
+        return "around"
     if word == "thine":
         # It is “thy” before a vowel: thine eyes.
         is_before_its_noun = following[:1] in set("aeiouh") and lexicon.can_be(

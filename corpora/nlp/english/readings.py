@@ -79,4 +79,4 @@ def _trust(tag: str, listed: dict[str, str]) -> float:
 def _chances(token: TaggedToken) -> dict[str, float]:
     """How likely the tagger finds each of its tags."""
     of_tags = chances.of_labels(token, TAGGER, CAUTION).tolist()
-    return dict(zip(chances.labels(token, TAGGER), of_tags, strict=True))
+    return dict(zip(chances.labels(token.nlp, TAGGER), of_tags, strict=True))

@@ -23,16 +23,15 @@ def word_set(words: str) -> frozenset[str]:
 
 # The commonest of those that no rule explains.
 SPELLINGS = table("""
-    aer=aere alma=anima anco=anche avante=avanti contra=contro
-    cor=cuore davante=davanti desio=desiderio diece=dieci diè=diede dieno=diano dier=diedero
-    diero=diedero disio=desiderio ei=egli elli=egli ello=egli esta=questa esti=questi esto=questo
-    face=fa fé=fece fenno=fecero fer=fecero fia=sarà foco=fuoco fore=fuori fue=fu fuor=fuori
-    fuoro=furono fur=furono furo=furono giuso=giù intra=tra loco=luogo matre=madre ogne=ogni om=uomo
-    omai=ormai omo=uomo opra=opera ovra=opera patre=padre picciol=piccolo picciola=piccola
-    picciole=piccole piccioli=piccoli picciolo=piccolo piè=piede ponno=possono pria=prima puote=può
-    quai=quali sanza=senza sien=siano sieno=siano sovra=sopra spirti=spiriti spirto=spirito suso=sù
-    tai=tali tòrre=togliere veggendo=vedendo veggia=veda veggio=vedo veggo=vedo vertù=virtù
-    vuoli=vuoi
+    aer=aere alma=anima anco=anche avante=avanti contra=contro cor=cuore davante=davanti
+    desio=desiderio diece=dieci diè=diede dieno=diano dier=diedero diero=diedero disio=desiderio
+    ei=egli el=egli elli=egli ello=egli esta=questa esti=questi esto=questo face=fa fé=fece
+    fenno=fecero fer=fecero fia=sarà foco=fuoco fore=fuori fue=fu fuor=fuori fuoro=furono fur=furono
+    furo=furono giuso=giù intra=tra loco=luogo matre=madre ogne=ogni om=uomo omai=ormai omo=uomo
+    opra=opera ovra=opera patre=padre picciol=piccolo picciola=piccola picciole=piccole
+    piccioli=piccoli picciolo=piccolo piè=piede ponno=possono pria=prima puote=può quai=quali
+    sanza=senza sien=siano sieno=siano sovra=sopra spirti=spiriti spirto=spirito suso=sù tai=tali
+    tòrre=togliere veggendo=vedendo veggia=veda veggio=vedo veggo=vedo vertù=virtù vuoli=vuoi
     'l=il 'n=in 've=dove a'=ai ch'=che co'=coi com'=come cu'=cui da'=dai de'=dei fe'=fece i'=io
     m'=mi n'=ne ne'=nei s'=si sanz'=senza se'=sei t'=ti v'=vi ver'=verso vo'=voglio vuo'=vuoi
 """)

@@ -4,7 +4,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from corpora.nlp.grammar import in_case_of
-from corpora.nlp.italian import old_forms, word_lists
+from corpora.nlp.italian import conjugation, old_forms, word_lists
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc, Token
@@ -12,9 +12,9 @@ if TYPE_CHECKING:
 HIDDEN = ""
 # The tagger does not know these words, and is shown others that stand in the same places.
 STAND_INS = old_forms.table("""
-    allotta=allora ché=perché cotale=tale cotali=tali cotanto=tanto dintorno=intorno ella=lei
-    guari=molto indarno=invano infino=fino ivi=lì poscia=poi quinci=qui quivi=lì sù=lassù testé=ora
-    tosto=subito unque=mai
+    allotta=allora ché=perché cotesta=questa cotesto=questo cotale=tale cotali=tali cotanto=tanto
+    dintorno=intorno ella=lei guari=molto indarno=invano infino=fino ivi=lì poscia=poi quinci=qui
+    quivi=lì sù=lassù testé=ora tosto=subito unque=mai
 """)
 # Words that have taken in a pronoun, which the tagger can do without.
 FUSED = old_forms.table("nol=non sen=si ten=ti") | word_lists.pairs("verbs_with_pronouns")
@@ -27,6 +27,9 @@ ARTICLES = old_forms.word_set("""
     'l il lo la l' i gli le un del dello dell' delle al allo all' alle dal dallo dall' dalle
     nel nello nell' nelle col sul sull' sulle
 """)
+PLURAL_ARTICLES = old_forms.word_set(
+    "i li dei de' ai a' dai da' nei ne' coi co' miei tuoi suoi nostri vostri"
+)
 # Old texts write “de la” for “della”.
 BEFORE_AN_ARTICLE = old_forms.table("de=di ne=in")
 
@@ -56,6 +59,14 @@ def _join_apostrophe(apostrophe: "Token", forms: list[str]) -> None:
         forms[at : at + 2] = HIDDEN, "'" + after
 
 
+def _clipped_plural(previous: str, word: str) -> str | None:
+    """After a plural article, “fior” is “fiori”."""
+    if previous not in PLURAL_ARTICLES or not old_forms.CLIPPED.fullmatch(word):
+        return None
+    is_clipped = old_forms.modern_spelling(word) != word
+    return word + "i" if is_clipped and conjugation.is_listed(word + "i") else None
+
+
 def _in_context(previous: str, word: str, following: str) -> str | None:
     """The modern form of a word that is old in some places only."""
     if word in BEFORE_AN_ARTICLE and following in ("lo", "la", "le", "li", "l'"):
@@ -67,7 +78,7 @@ def _in_context(previous: str, word: str, following: str) -> str | None:
     # The “sì” that means yes stands alone.
     if word == "sì" and following[:1].isalpha():
         return "così"
-    return None
+    return _clipped_plural(previous, word)
 
 
 @lru_cache(maxsize=100_000)

@@ -4,6 +4,7 @@ Taggers learn from news, which has few first persons, few simple pasts and no ol
 “lasciai” for an adjective and “lume” for a feminine.
 """
 
+import math
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
@@ -22,6 +23,7 @@ from corpora.nlp.italian.neighbours import Neighbours
 
 if TYPE_CHECKING:
     import numpy as np
+    from spacy.language import Language
     from spacy.tokens import Token
 
 TAGGER = "morphologizer"
@@ -38,7 +40,13 @@ CONVERSIONS = {
 }
 NAME_IN_LOWER_CASE = 0.01
 # At the start of a sentence, a capital does not show that a listed word is a name.
-NAME_THAT_IS_A_WORD = 0.3
+NAME_THAT_IS_A_WORD = 0.05
+# As shares of all running words. The frequency list has no word below the second.
+RARE, RAREST = 1e-7, 2e-8
+# A form can be this many times commoner than its lemma, and raise no doubt.
+FORM_AGAINST_LEMMA = 3
+# Many a noun is also a form of some verb that nobody uses.
+RARE_VERB = 0.1
 # How much of its chance for a word class the tagger gives to any inflection of that class.
 ANY_INFLECTION = 0.4
 # How much likelier a candidate is to have its target's class, and then its inflection too.
@@ -96,34 +104,40 @@ def _is_open_to_doubt(shown: "Token", tagged: Analysis) -> bool:
 
 @lru_cache(maxsize=100_000)
 def _priors_of_form(form: str, tagged: Analysis, is_lower: bool) -> dict[Analysis, float]:
-    _, category, morphology = tagged
+    _, category, _ = tagged
     listed = lexicon.readings(form)
     if not listed:
         trust = NAME_IN_LOWER_CASE if category in NAMES else 1
         return {tagged: trust} | {guess: 1 for guess in lexicon.guesses(form) if guess != tagged}
     commonness = {reading: _commonness(reading, form) for reading in listed}
     priors = {reading: each / max(commonness.values()) for reading, each in commonness.items()}
-    of_its_class = [each for each in listed if word_class(each) == word_class(tagged)]
-    if not of_its_class:
+    if word_class(tagged) not in map(word_class, listed):
         return priors | {tagged: _trust(tagged, listed, is_lower)}
-    if agreeing := [each for each in of_its_class if agree(each[2], morphology)]:
-        same = max(agreeing, key=lambda each: (each[0] == tagged[0], priors[each]))
-        # The tagger may know more, such as a number that the form does not show.
-        if features(same[2]).items() <= features(morphology).items():
-            return {(same[0], category, morphology): priors.pop(same)} | priors
-    is_auxiliary = category == "AUX"
-    return {
-        (each[0], "AUX", each[2]) if is_auxiliary and each in of_its_class else each: prior
-        for each, prior in priors.items()
-    }
+    return _with_taggers_details(priors, tagged)
+
+
+def _with_taggers_details(priors: dict[Analysis, float], tagged: Analysis) -> dict[Analysis, float]:
+    """The tagger knows what the lexicon cannot: an auxiliary, or the number of “città”."""
+    lemma, category, morphology = tagged
+
+    def detailed(reading: Analysis) -> Analysis:
+        if word_class(reading) != word_class(tagged):
+            return reading
+        says_less = features(reading[2]).items() <= features(morphology).items()
+        return reading[0], category, morphology if says_less else reading[2]
+
+    # Of two readings that are equally likely, the first is chosen.
+    taggers_first = sorted(priors, key=lambda reading: reading[0] != lemma)
+    return {detailed(reading): priors[reading] for reading in taggers_first}
 
 
 def _commonness(reading: Analysis, form: str) -> float:
-    """A common form is unlikely to be that of a rare word: “templo” is not from “templare”."""
+    """A common form is unlikely to be that of a rare word: “feci” is seldom a noun."""
     lemma, category, _ = reading
-    ratio = 3 * word_lists.frequency(lemma, least=2e-8) / word_lists.frequency(form, least=2e-8)
-    is_rare_verb = category == "VERB" and word_lists.frequency(lemma) < 1e-7
-    return float(min(1, ratio) ** 0.5) * (0.1 if is_rare_verb else 1)
+    of_lemma, of_form = (max(word_lists.frequency(word), RAREST) for word in (lemma, form))
+    commonness = math.sqrt(min(1, FORM_AGAINST_LEMMA * of_lemma / of_form))
+    is_rare_verb = category == "VERB" and of_lemma < RARE
+    return commonness * RARE_VERB if is_rare_verb else commonness
 
 
 def _trust(tagged: Analysis, listed: list[Analysis], is_lower: bool) -> float:
@@ -137,24 +151,23 @@ def _trust(tagged: Analysis, listed: list[Analysis], is_lower: bool) -> float:
 
 def _likelihoods(token: TaggedToken, priors: dict[Analysis, float]) -> dict[Analysis, float]:
     of_labels = chances.of_labels(token, TAGGER, CAUTION)
-    labels, neighbours = chances.labels(token, TAGGER), Neighbours.of(token.shown)
-    return {
-        reading: prior
-        * neighbours.weight(reading)
-        * float(of_labels @ _support(labels, *reading[1:]))
-        for reading, prior in priors.items()
-    }
+    neighbours = Neighbours.of(token.shown)
+    likelihoods = {}
+    for reading, prior in priors.items():
+        _, _, morphology = reading
+        by_tagger = float(of_labels @ _support(token.nlp, word_class(reading), morphology))
+        likelihoods[reading] = prior * neighbours.weight(reading) * by_tagger
+    return likelihoods
 
 
-@lru_cache(maxsize=10_000)
-def _support(labels: tuple[str, ...], category: str, morphology: str) -> "np.ndarray":
+@lru_cache(maxsize=1000)
+def _support(nlp: "Language", wanted_class: str, morphology: str) -> "np.ndarray":
     """How far each of the tagger's labels, such as `Number=Sing|POS=NOUN`, speaks for a reading."""
     import numpy as np
 
-    wanted = word_class(("", category, morphology))
-    has_class = np.array(
-        [word_class(("", features(each)["POS"], each)) == wanted for each in labels]
-    )
-    has_inflection = np.array([agree(each, morphology) for each in labels])
-    support: np.ndarray = has_class * (ANY_INFLECTION + has_inflection)
-    return support
+    def of_label(label: str) -> float:
+        if word_class(("", features(label).get("POS", ""), label)) != wanted_class:
+            return 0
+        return ANY_INFLECTION + (1 if agree(label, morphology) else 0)
+
+    return np.array([of_label(label) for label in chances.labels(nlp, TAGGER)])

@@ -40,6 +40,7 @@ def test_an_auxiliary_is_a_verb():
         ("innamorare VERB Gender=Fem|VerbForm=Part", "solo ADJ Gender=Fem", 3),
         ("innamorare VERB Gender=Fem|VerbForm=Part", "solo ADJ Gender=Masc", 2),
         ("innamorare VERB VerbForm=Inf", "solo ADJ Gender=Fem", 1),
+        ("chiudere VERB VerbForm=Part", "solo ADJ Gender=Fem|Place=AfterAux", 1),
         ("essere AUX Gender=Fem|VerbForm=Part", "solo ADJ Gender=Fem", 1),
     ],
 )

@@ -1,4 +1,4 @@
-"""Lists of Italian words, a file each. A language model wrote them."""
+"""Lists of Italian words, a file each, which a language model wrote. Also their frequencies."""
 
 from functools import cache
 from pathlib import Path
@@ -17,8 +17,8 @@ def pairs(name: str) -> dict[str, str]:
     return dict(line.split("=") for line in words(name))
 
 
-def frequency(word: str, least: float = 0) -> float:
+def frequency(word: str) -> float:
     """As a share of all running words."""
     import wordfreq
 
-    return max(least, float(wordfreq.get_frequency_dict(ITALIAN).get(word, 0)))
+    return float(wordfreq.get_frequency_dict(ITALIAN).get(word, 0))
