@@ -82,6 +82,7 @@ def test_an_ambiguous_form_has_each_reading(form, reading):
         ("Gli diede un [bacio] sulla fronte.", "bacio NOUN Masc Sing"),
         ("Arrivarono due [cavalieri] stanchi.", "cavaliere NOUN Masc Plur"),
         ("Coglieva i [fior] del prato.", "fiore NOUN Masc Plur"),
+        ("[Maggior] difetto men vergogna lava.", "maggiore ADJ Cmp Sing"),
         ("Domani [devo] partire.", "dovere AUX Ind Sing 1 Pres Fin"),
         ("Ho parlato con [Rosa] ieri.", "Rosa PROPN"),
         ("E poi mi [sbirluca] il cuore.", "sbirlucare VERB Ind Sing 3 Pres Fin"),

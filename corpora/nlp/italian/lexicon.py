@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from corpora.nlp.grammar import Analysis
-from corpora.nlp.italian import conjugation, participles, word_lists
+from corpora.nlp.italian import conjugation, old_forms, participles, word_lists
 
 SINGULAR, PLURAL = "Number=Sing", "Number=Plur"
 MASCULINE, FEMININE = "Gender=Masc", "Gender=Fem"
@@ -22,6 +22,10 @@ AGREEMENTS = {
     "i": f"{MASCULINE}|{PLURAL}",
     "e": f"{FEMININE}|{PLURAL}",
 }
+# Today's Italian clips these too, so the tagger is shown them as they are.
+CLIPPED_ADJECTIVES = old_forms.table("""
+    bel=bello buon=buono gran=grande maggior=maggiore miglior=migliore minor=minore san=santo
+""")
 SUPERLATIVE = re.compile(r"(?P<stem>\w{2,})issim[oaie]")
 DERIVED_ADVERB = re.compile(r"\w{2,}[aelr]mente")
 WITH_PRONOUNS = re.compile(rf"(?P<verb>\w{{3,}}?){conjugation.PRONOUNS}{{1,2}}")
@@ -33,6 +37,7 @@ STRESSED = {"o": "ò", "i": "ì"}
 @lru_cache(maxsize=100_000)
 def readings(form: str) -> list[Analysis]:
     """Of a form in lower case and today's spelling, as a noun, adjective, adverb or verb."""
+    form = CLIPPED_ADJECTIVES.get(form, form)
     found = [*_nouns(form), *_adjectives(form), *_adverbs(form), *_verbs(form)]
     return list(dict.fromkeys(found or _verbs_with_pronouns(form)))
 
