@@ -77,7 +77,7 @@ class Relations:
         return self.thesaurus.relation(ours, "ADJ", theirs, "ADJ")
 
     def _relation_of_people(self, target: AnalysedWord, candidate: AnalysedWord) -> str:
-        """A smith is a man, however many levels a wordnet puts between them."""
+        """A smith is a person, however many levels a wordnet puts between them."""
         assert self.thesaurus and self.relatedness
         if {target.analysis.school_category, candidate.analysis.school_category} != {"NOUN"}:
             return ""

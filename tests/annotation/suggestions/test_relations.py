@@ -43,6 +43,8 @@ MORE_SYNSETS = {
     "colour-n": ("colour color", "colore", ""),
     "person-n": ("person", "persona", ""),
     "smith-n": ("smith", "fabbro", "hypernym:person-n"),
+    "farrier-n": ("farrier", "ferracavalli", "hypernym:smith-n"),
+    "shoer-n": ("shoer", "ferramuli", "hypernym:farrier-n"),
     "creed-n": ("creed", "credo fede", ""),
 }
 
@@ -116,8 +118,9 @@ def test_words_are_related_by_their_likely_senses(store, language, target, candi
         pytest.param("en", "choice NOUN", "select VERB", 1, 4, id="through a family"),
         pytest.param("it", "tiepido ADJ", "torrido ADJ", 6, 6, id="strong link"),
         pytest.param("it", "busillis NOUN", "cosa NOUN", 6, 3, id="weak link"),
-        pytest.param("it", "fabbro NOUN", "uomo NOUN", 3, 6, id="person"),
-        pytest.param("it", "gattino NOUN", "uomo NOUN", 3, 3, id="no person"),
+        pytest.param("it", "ferramuli NOUN", "persona NOUN", 3, 6, id="person"),
+        pytest.param("it", "fabbro NOUN", "uomo NOUN", 3, 3, id="a person, but maybe no man"),
+        pytest.param("it", "gattino NOUN", "persona NOUN", 3, 3, id="no person"),
         pytest.param("it", "opere opera NOUN _", "sono essere AUX _", 1, 1, id="light verb"),
     ],
 )
