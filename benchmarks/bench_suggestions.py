@@ -21,7 +21,7 @@ from corpora.text import fold, straighten, tidy
 from predictions import runs
 from predictions.models import Candidate
 from semantics import upkeep, wordnets
-from semantics.science.analysis import WordAnalysis
+from semantics.science.analysis import AFTER_AN_AUXILIARY, WordAnalysis
 from studies import jobs, members
 
 STARTER = settings.PACKAGE.parent / "workflows/starter/pairs.csv"
@@ -171,6 +171,6 @@ def accuracy(made: SentenceSet, gold: dict[str, list[WordAnalysis]]) -> dict[str
 
 
 def unrelated(suggestion: Suggestion, target: WordAnalysis) -> int:
-    """The step without the words' relation, which treebanks cannot check."""
-    morphology = suggestion.morphology or ""
+    """The step without the words' relation or the candidate's place, which a list of forms lacks."""
+    morphology = (suggestion.morphology or "").removesuffix(AFTER_AN_AUXILIARY)
     return steps.step(target, WordAnalysis(suggestion.lemma, suggestion.category, morphology))

@@ -141,7 +141,9 @@ PRONOUNS = "(?:[mtcvs][ie]|gli|glie|l[oaie]|ne)"
 INFINITIVE = re.compile(rf"(?P<stem>\w+[aeiou]r)(?:r?e|{PRONOUNS}{{0,2}})")
 GERUND = re.compile(rf"(?P<gerund>\w+[ae]ndo){PRONOUNS}{{0,2}}")
 # A participle, a gerund or a verb with a pronoun, whose last vowel is no person's: detto, dammi.
-NO_PERSONAL_ENDING = re.compile(r"(?:[^s]t[oai]|[^es]te|[^s]s[oaie]|ndo|[mv]i|ll[oaie])$")
+NO_PERSONAL_ENDING = re.compile(
+    r"(?:[^s]t[oai]|[aio]st[oa]|iest[oa]|[^es]te|[^s]s[oaie]|ndo|[mv]i|ll[oaie]|[eo]sso)$"
+)
 # These show a verb even where the list has never heard of it: assannò, dimandasti.
 ONLY_A_VERBS_ENDING = re.compile(r"\w{3}(?:ò|asti|[ae]va|[aei]vano|[aei]rono)$")
 # A shorter irregular stem is an accident: “devo” is not d-evo, an imperfect.
@@ -189,10 +191,7 @@ def infinitive_of(form: str) -> str:
     if not (match := INFINITIVE.fullmatch(form)):
         return ""
     stem = match["stem"]
-    # Every verb's future shows its infinitive: leverà, porrà.
-    futures = (stem[:-2] + "erà", stem + "à", stem + "rà", stem[:-2] + "rà")
-    known = {listed_verb(future) for future in futures}
-    return next((whole for whole in (stem + "e", stem + "re") if whole in known), "")
+    return next(filter(is_infinitive, (stem + "e", stem + "re")), "")
 
 
 def verb_of_gerund(form: str) -> str:
@@ -207,7 +206,7 @@ def verb_of_gerund(form: str) -> str:
 def is_infinitive(word: str) -> bool:
     """A verb's other forms show it, where the list has the infinitive as a noun: piacere."""
     imperfect, future = word[:-2] + "vano", word[:-1] + "à"
-    is_known = word in (listed_verb(imperfect), listed_verb(future))
+    is_known = bool(word) and word in (listed_verb(imperfect), listed_verb(future))
     return is_known or word in IRREGULAR or word in word_lists.words("old_verbs")
 
 
@@ -252,7 +251,9 @@ def _of_irregular_verb(form: str) -> list[FiniteVerb]:
 
 def _of_listed_verb(form: str) -> list[FiniteVerb]:
     """Its stem may be irregular, since the list gives its lemma."""
-    if not (lemma := listed_verb(form)):
+    lemma = listed_verb(form)
+    # Some nouns end as infinitives do: quartiere, cavaliere.
+    if not is_infinitive(lemma):
         return []
     conjugation = "ere" if HIDDEN_SECOND_CONJUGATION.search(lemma) else lemma[-3:]
     possible = _divisions(form, ENDINGS[conjugation])

@@ -112,11 +112,19 @@ def _verbs(form: str) -> Iterator[Analysis]:
     if lemma := conjugation.verb_of_gerund(form):
         yield lemma, "VERB", "VerbForm=Ger"
         return
-    yield from (verb.analysis for verb in conjugation.finite_verbs(form))
-    if lemma := conjugation.infinitive_of(form):
-        yield lemma, "VERB", "VerbForm=Inf"
+    if infinitive := conjugation.infinitive_of(form):
+        yield infinitive, "VERB", "VerbForm=Inf"
+    # “Porsi” is “porre” with a pronoun and the past of “porgere”, but no finite form of “porre”.
+    yield from (verb.analysis for verb in _finite_verbs(form) if verb.lemma != infinitive)
     for lemma in participles.verbs(form):
         yield lemma, "VERB", f"{AGREEMENTS[form[-1]]}|Tense=Past|VerbForm=Part"
+
+
+def _finite_verbs(form: str) -> list[conjugation.FiniteVerb]:
+    if old_forms.CLIPPED.fullmatch(form) and old_forms.modern_spelling(form) == form:
+        # It only looks clipped: bar, super.
+        return []
+    return conjugation.finite_verbs(form)
 
 
 def _verbs_with_pronouns(form: str) -> list[Analysis]:
