@@ -171,6 +171,6 @@ def accuracy(made: SentenceSet, gold: dict[str, list[WordAnalysis]]) -> dict[str
 
 
 def unrelated(suggestion: Suggestion, target: WordAnalysis) -> int:
-    """The step without the words' relation or the candidate's place, which a list of forms lacks."""
+    """The step without the words' relation or their place, which a list of forms lacks."""
     morphology = (suggestion.morphology or "").removesuffix(AFTER_AN_AUXILIARY)
     return steps.step(target, WordAnalysis(suggestion.lemma, suggestion.category, morphology))

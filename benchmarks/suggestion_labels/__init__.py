@@ -39,6 +39,7 @@ class Source:
 SOURCES = {
     "it_pud": Source("it", "it_pud-ud-test.conllu.gz"),
     "it_old": Source("it", "it_old-ud-dev.conllu.gz"),
+    "dante": Source("it", FOLDER / "dante.csv", column="sentence"),
     "starter": Source("it", starter.PAIRS, column="non_canonical"),
     "en_pud": Source("en", "en_pud-ud-test.conllu.gz"),
     "english_verse": Source("en", FOLDER / "english_verse.csv", column="sentence"),
