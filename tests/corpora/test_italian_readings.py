@@ -40,7 +40,7 @@ def tagged(marked):
         ("cercare", ["cercare VERB Inf"]),
         ("venire", ["venire VERB Inf"]),
         ("chiesto", ["chiedere VERB Masc Sing Past Part"]),
-        ("cavalieri", ["cavaliere NOUN Masc Plur"]),
+        ("quartieri", ["quartiere NOUN Masc Plur"]),
         ("bar", ["bar NOUN Masc"]),
         ("dicendogli", ["dire VERB Ger"]),
         ("legollo", ["legare VERB Ind Sing 3 Past Fin"]),
