@@ -90,6 +90,8 @@ def test_an_ambiguous_form_has_each_reading(form, reading):
         ("Coglieva i [fior] del prato.", "fiore NOUN Masc Plur"),
         ("[Maggior] difetto men vergogna lava.", "maggiore ADJ Cmp Sing"),
         ("Domani [devo] partire.", "dovere AUX Ind Sing 1 Pres Fin"),
+        ("[Alice] ha letto il libro.", "Alice PROPN"),
+        ("[Approfittò] inoltre delle sue conoscenze.", "approfittare VERB Ind Sing 3 Past Fin"),
         ("Ho parlato con [Rosa] ieri.", "Rosa PROPN"),
         ("E poi mi [sbirluca] il cuore.", "sbirlucare VERB Ind Sing 3 Pres Fin"),
     ],

@@ -38,9 +38,8 @@ CONVERSIONS = {
     "NOUN": {"ADJ": 0.3, "ADV": 0.3, PARTICIPLE: 0.3, INFINITIVE: 0.3},
     "ADJ": {"NOUN": 0.3, PARTICIPLE: 1},
 }
-NAME_IN_LOWER_CASE = 0.01
-# At the start of a sentence, a capital does not show that a listed word is a name.
-NAME_THAT_IS_A_WORD = 0.05
+# A tagger calls many a word a name, only because it does not know it.
+DOUBTFUL_NAME = 0.01
 # As shares of all running words. The frequency list has no word below the second.
 RARE, RAREST = 1e-7, 2e-8
 # A form can be this many times commoner than its lemma, and raise no doubt.
@@ -69,7 +68,7 @@ def in_place_of(target: Analysis, token: TaggedToken, mended: Analysis) -> Analy
     if word_class(target) == FINITE and mended[1] not in OPEN_CATEGORIES:
         # Here “sei” is a verb, and not a numeral.
         priors = dict.fromkeys(lexicon.common_finite_verbs(token.shown.lower_), 1.0) or priors
-    if len(priors) == 1:
+    if len(priors) == 1 or not token.nlp.has_pipe(TAGGER):
         return next(iter(priors))
     likelihoods = _likelihoods(token, priors)
     return max(likelihoods, key=lambda reading: likelihoods[reading] * _fit(target, reading))
@@ -88,7 +87,7 @@ def _priors(token: TaggedToken, tagged: Analysis) -> dict[Analysis, float]:
     shown = token.shown
     if not (token.nlp.has_pipe(TAGGER) and _is_open_to_doubt(shown, tagged)):
         return {tagged: 1}
-    return _priors_of_form(shown.lower_, tagged, shown.is_lower)
+    return _priors_of_form(shown.lower_, tagged)
 
 
 def _is_open_to_doubt(shown: "Token", tagged: Analysis) -> bool:
@@ -98,21 +97,25 @@ def _is_open_to_doubt(shown: "Token", tagged: Analysis) -> bool:
         return False
     if shown.is_lower:
         return True
+    categories = {each for _, each, _ in lexicon.readings(shown.lower_)}
+    if category not in NAMES:
+        return bool(categories)
+    # Many first names are nouns or adjectives too: Alice, Bianca. Few are only verbs: Approfittò.
     starts_a_sentence = shown.i == 0 or shown.nbor(-1).text in BEFORE_A_SENTENCE
-    return bool(lexicon.readings(shown.lower_)) and (starts_a_sentence or category not in NAMES)
+    return starts_a_sentence and categories == {"VERB"}
 
 
 @lru_cache(maxsize=100_000)
-def _priors_of_form(form: str, tagged: Analysis, is_lower: bool) -> dict[Analysis, float]:
+def _priors_of_form(form: str, tagged: Analysis) -> dict[Analysis, float]:
     _, category, _ = tagged
     listed = lexicon.readings(form)
     if not listed:
-        trust = NAME_IN_LOWER_CASE if category in NAMES else 1
+        trust = DOUBTFUL_NAME if category in NAMES else 1
         return {tagged: trust} | {guess: 1 for guess in lexicon.guesses(form) if guess != tagged}
     commonness = {reading: _commonness(reading, form) for reading in listed}
     priors = {reading: each / max(commonness.values()) for reading, each in commonness.items()}
     if word_class(tagged) not in map(word_class, listed):
-        return priors | {tagged: _trust(tagged, listed, is_lower)}
+        return priors | {tagged: _trust(tagged, listed)}
     return _with_taggers_details(priors, tagged)
 
 
@@ -140,11 +143,11 @@ def _commonness(reading: Analysis, form: str) -> float:
     return commonness * RARE_VERB if is_rare_verb else commonness
 
 
-def _trust(tagged: Analysis, listed: list[Analysis], is_lower: bool) -> float:
+def _trust(tagged: Analysis, listed: list[Analysis]) -> float:
     """In a reading of a class that the lexicon does not give the word."""
     _, category, _ = tagged
     if category in NAMES:
-        return NAME_IN_LOWER_CASE if is_lower else NAME_THAT_IS_A_WORD
+        return DOUBTFUL_NAME
     conversions = CONVERSIONS.get(category, {})
     return max(conversions.get(word_class(each), UNLISTED) for each in listed)
 
