@@ -91,6 +91,7 @@ def test_an_ambiguous_form_has_each_reading(form, reading):
         ("[Maggior] difetto men vergogna lava.", "maggiore ADJ Cmp Sing"),
         ("Domani [devo] partire.", "dovere AUX Ind Sing 1 Pres Fin"),
         ("[Alice] ha letto il libro.", "Alice PROPN"),
+        ("[Guido] ha letto il libro.", "Guido PROPN"),
         ("[Approfittò] inoltre delle sue conoscenze.", "approfittare VERB Ind Sing 3 Past Fin"),
         ("Ho parlato con [Rosa] ieri.", "Rosa PROPN"),
         ("E poi mi [sbirluca] il cuore.", "sbirlucare VERB Ind Sing 3 Pres Fin"),

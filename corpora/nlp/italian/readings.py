@@ -100,9 +100,9 @@ def _is_open_to_doubt(shown: "Token", tagged: Analysis) -> bool:
     categories = {each for _, each, _ in lexicon.readings(shown.lower_)}
     if category not in NAMES:
         return bool(categories)
-    # Many first names are nouns or adjectives too: Alice, Bianca. Few are only verbs: Approfittò.
+    # Many first names are nouns, adjectives or first persons too: Alice, Bianca, Guido.
     starts_a_sentence = shown.i == 0 or shown.nbor(-1).text in BEFORE_A_SENTENCE
-    return starts_a_sentence and categories == {"VERB"}
+    return starts_a_sentence and categories == {"VERB"} and not shown.text.endswith("o")
 
 
 @lru_cache(maxsize=100_000)
