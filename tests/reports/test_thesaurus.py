@@ -15,7 +15,8 @@ from tests.reports.factories import report
 from tests.semantics.factories import add_wordnets
 
 
-def test_chance_and_the_methods_follow_the_suggestions(study, settings, tmp_path):
+@pytest.fixture
+def made(study, settings, tmp_path):
     add_wordnets(settings, tmp_path)
     sentences = ready_set(
         study, [("poetry", "Il gatto è qui.", None), ("poetry", "Il gatto e io.", None)]
@@ -24,6 +25,10 @@ def test_chance_and_the_methods_follow_the_suggestions(study, settings, tmp_path
     # Only the thesaurus knows that a cat is a “bestia”.
     made = run(sentences, ["bestia"])
     jobs.drain()
+    return made
+
+
+def test_chance_and_the_methods_follow_the_suggestions(made):
     found = report(made, source=ScoreSource.SUGGESTIONS)
     assert list(found.dealt.score) == list(found.dealt.other_score) == pytest.approx([0.5, 0.5])
     version = thesaurus.of("it").version
@@ -36,14 +41,7 @@ def test_chance_and_the_methods_follow_the_suggestions(study, settings, tmp_path
     assert "thesaurus" not in methods.as_text(found)
 
 
-def test_steps_from_earlier_rules_are_not_compared_with_chance_by_todays(study, settings, tmp_path):
-    add_wordnets(settings, tmp_path)
-    sentences = ready_set(
-        study, [("poetry", "Il gatto è qui.", None), ("poetry", "Il gatto e io.", None)]
-    )
-    Target.objects.update(morphology="Gender=Masc|Number=Sing")
-    made = run(sentences, ["bestia"])
-    jobs.drain()
+def test_steps_from_earlier_rules_are_not_compared_with_chance_by_todays(made):
     # As if an earlier thesaurus had lacked the pair.
     Suggestion.objects.update(step=2)
     found = report(made, source=ScoreSource.SUGGESTIONS)
