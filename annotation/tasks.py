@@ -14,7 +14,7 @@ from studies.code_digest import code_digest
 from studies.models import Study
 
 # The app's other jobs.
-SUGGESTION_JOBS = (suggestions.plan_job, suggestions.fill_job)
+SUGGESTION_JOBS = (suggestions.plan_job, suggestions.renew_job, suggestions.fill_job)
 
 # While people grade, the figures are always a little behind: this much is not worth a new job.
 FRESH_ENOUGH = timedelta(seconds=10)

@@ -9,14 +9,17 @@ from annotation.models import Plan, Suggestion
 from annotation.scale import NO_SUGGESTIONS
 from annotation.suggestions import evidence, steps, thesaurus
 from annotation.suggestions.relations import AnalysedWord, Relations
+from corpora.bulk import batches
 from predictions.models import Candidate, Run
 from semantics import wordnets
 from semantics.upkeep import SAME_WORD, Placed, Upkeep
 from studies import jobs, provenance
 from studies.models import Study
+from studies.release import VERSION
 
 # Provenance gives the version of a thesaurus under this name, if one was used.
 THESAURUS = "model_written_thesaurus"
+DELETIONS_A_TRANSACTION = 10_000
 NO_TAGGER = "This study has no tagger, so it has no suggestions: each needs the word's category."
 
 
@@ -33,10 +36,34 @@ def thesauri_used(study: Study) -> list[str]:
     return sorted({each.details[THESAURUS] for each in records if THESAURUS in each.details})
 
 
+def _suggestions_of(study: Study) -> QuerySet[Suggestion]:
+    return Suggestion.objects.filter(target__sentence_set__study=study)
+
+
 class Suggesting(Upkeep):
     def follow_run(self, run: Run, target_ids: Iterable[int], **_: Any) -> None:
+        study = run.sentence_set.study
+        self._renew_after_an_upgrade(study)
         super().follow_run(run, target_ids)
-        wordnets.request(run.sentence_set.study)
+        wordnets.request(study)
+
+    def _renew_after_an_upgrade(self, study: Study) -> None:
+        """Otherwise a report would compare runs that different rules have scored."""
+        if Plan.of(study.pk).suggestions_release == VERSION or why_none(study):
+            return
+        Plan.objects.update_or_create(study=study, defaults={"suggestions_release": VERSION})
+        if _suggestions_of(study).exists():
+            jobs.enqueue(self._job(renew_job, study))
+
+    def renew(self, attempt: jobs.Attempt) -> None:
+        """Withdraws all of a study's suggestions, and has them made again."""
+        study = Study.objects.get(pk=attempt.job.study_id or 0)
+        ids = list(_suggestions_of(study).values_list("pk", flat=True))
+        for part in batches(ids, DELETIONS_A_TRANSACTION):
+            with attempt.writing():
+                Study.touch(study.pk)
+                Suggestion.objects.filter(pk__in=part).delete()
+        self.plan(attempt)
 
     def lacking(self, study: Study) -> QuerySet[Candidate]:
         if why_none(study):
@@ -99,6 +126,11 @@ class Suggesting(Upkeep):
 @jobs.handler("suggestions.plan")
 def plan_job(attempt: jobs.Attempt) -> None:
     suggesting.plan(attempt)
+
+
+@jobs.handler("suggestions.renew")
+def renew_job(attempt: jobs.Attempt) -> None:
+    suggesting.renew(attempt)
 
 
 @jobs.handler("suggestions.fill")

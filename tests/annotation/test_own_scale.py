@@ -124,7 +124,7 @@ def test_suggestions_and_built_in_guidelines_come_and_go_with_table_1(study, adm
 def test_without_a_tagger_nothing_is_awaited_and_the_screen_says_why(study, annotator, client_of):
     one_target(study, ["cane"])
     Study.objects.update(pipeline="", language="de")
-    Plan.objects.create(study=study, suggestions="always")
+    Plan.objects.update_or_create(study=study, defaults={"suggestions": "always"})
     client = client_of(annotator)
     [card] = client.post(f"/api/studies/{study.pk}/grading/next/", {}).json()["cards"]
     assert not card["rows"][0]["is_awaited"]

@@ -1,7 +1,7 @@
 import pytest
 from django.db import transaction
 
-from annotation.models import Suggestion
+from annotation.models import Plan, Suggestion
 from annotation.suggestions import thesaurus, work
 from corpora.models import Target
 from corpora.signals import analyses_changed
@@ -76,6 +76,25 @@ def test_a_second_run_adds_only_its_new_words(sentences):
     Suggestion.objects.update(step=0)
     run(sentences, ["Cane", "bambina", "##cane", "."])
     assert steps() == {"cane": 0, "bambina": 2}
+
+
+def as_if_from_an_earlier_release(sentences):
+    run(sentences, ["cane", "gatti"])
+    jobs.drain()
+    Suggestion.objects.update(step=0)
+    Plan.objects.update(suggestions_release="")
+
+
+def test_the_first_run_after_an_upgrade_has_all_suggestions_made_again(sentences):
+    as_if_from_an_earlier_release(sentences)
+    run(sentences, ["cane", "bambina"])
+    assert steps() == {"cane": 3, "gatti": 8, "bambina": 2}
+
+
+def test_an_upgrade_with_no_new_run_leaves_suggestions_alone(study, sentences):
+    as_if_from_an_earlier_release(sentences)
+    work.catch_up(study)
+    assert steps() == {"cane": 0, "gatti": 0}
 
 
 def correct(sentences):
