@@ -56,6 +56,10 @@ def test_a_modern_italian_word_that_looks_old_stays(word):
         ("it", "vidi sol lei", "vidi solo lei"),
         ("it", "Sì, sì bella", "Sì , così bella"),
         ("it", "disse 'casa' a Mobil", "disse ' casa ' a Mobil"),
+        ("it", "diss'io, e cred'io, dov'io era", "dissi io , e credo io , dove io era"),
+        ("it", "s'io fossi sotto i piè", "se io fossi sotto i piedi"),
+        ("en", "Seest thou where'er O'Brien went", "See you wherever O'Brien went"),
+        ("en", "the angelick horrour answerd", "the angelic horror answered"),
         ("en", "Thou art pale and knowest it", "You are pale and know it"),
         ("en", "The art of Kenneth hath faded", "The art of Kenneth has faded"),
         ("en", "it hateth the truest forest", "it hates the truest forest"),
@@ -78,6 +82,11 @@ def test_an_old_word_keeps_its_place_and_gets_the_modern_lemma():
     assert verse["foco"] == ("fuoco", "NOUN")
     assert verse["ardea"] == ("ardere", "VERB")
     assert analyses("The rose fadeth in the sun.", "en")["fadeth"] == ("fade", "VERB")
+
+
+def test_an_english_ending_overrules_the_tagger():
+    assert analyses("My tough lance thrusteth sure.", "en")["thrusteth"] == ("thrust", "VERB")
+    assert analyses("Dotting the shoreless watery wild.", "en")["shoreless"][1] == "ADJ"
 
 
 def test_a_word_with_a_stand_in_keeps_its_own_lemma():

@@ -13,6 +13,8 @@ QUANTIFIERS = ("few", "least", "less", "many", "more", "most", "much", "several"
 PRONOUNS = ("none", "one", "ones", "others")
 # And these prepositions, even with no noun after them.
 PARTICLES = ("about", "around", "down", "off", "on", "out", "over", "through", "up")
+# And these nouns or conjunctions, even where an adverb stood.
+ADVERBS_TOO = ("how", "today", "tomorrow", "tonight", "yesterday")
 
 
 class English(Grammar):
@@ -20,13 +22,12 @@ class English(Grammar):
         return old_forms.modern_spelling(word)
 
     def modernise(self, text: "Doc") -> list[str]:
-        modern = old_forms.modernise([token.lower_ for token in text])
+        words = [token.lower_ for token in text]
         return [
-            # With a capital, a word may be a name: Kenneth.
             in_case_of(token.text, form)
-            if token.is_lower or old_forms.is_listed(token.lower_)
+            if token.is_lower or old_forms.is_no_name(words, token.i)
             else token.text
-            for token, form in zip(text, modern, strict=True)
+            for token, form in zip(text, old_forms.modernise(words), strict=True)
         ]
 
     def mend(self, token: TaggedToken, tagged: Analysis) -> Analysis:
@@ -41,6 +42,8 @@ class English(Grammar):
         form = token.shown.lower_
         if category == "ADJ" and form in QUANTIFIERS and target_lemma not in QUANTIFIERS:
             return lemma, "DET", ""
+        if form in ADVERBS_TOO and target_category == "ADV":
+            return lemma, "ADV", ""
         if category == "NOUN" and form in PRONOUNS:
             return lemma, "PRON", morphology
         if category == "ADP" and form in PARTICLES and target_category == "ADV":

@@ -1,5 +1,6 @@
 """What an English word can be, out of context, by lemminflect's dictionary."""
 
+import re
 from functools import lru_cache
 
 # The Penn Treebank's tags, which the dictionary uses, in the terms of Universal Dependencies.
@@ -19,6 +20,16 @@ MEANINGS = {
     "RBR": ("ADV", "Degree=Cmp"),
     "RBS": ("ADV", "Degree=Sup"),
 }
+# Endings that make new words of one category: shoreless, dovelike.
+ENDINGS = {
+    "JJ": re.compile(r"[a-z]{3,}(less|ful|ous|some|like)"),
+    "NN": re.compile(r"[a-z]{3,}ness"),
+}
+
+
+def guesses(word: str) -> dict[str, str]:
+    """As `tags`, by the ending of a word that the dictionary lacks."""
+    return {tag: word for tag, ending in ENDINGS.items() if ending.fullmatch(word)}
 
 
 def can_be(word: str, *wanted: str) -> bool:

@@ -30,6 +30,8 @@ VERBS = {
     "spake": "spoke",
     "durst": "dared",
     "ta'en": "taken",
+    "blest": "blessed",
+    "smit": "smitten",
 }
 # An “it” is left out, since each token is shown as one word.
 VERBS_AFTER_IT = {"tis": "is", "twas": "was", "twere": "were", "twill": "will", "twould": "would"}
@@ -53,6 +55,15 @@ LIKE_WORDS = {
     "wherefore": "why",
     "anon": "soon",
     "yonder": "there",
+    "thence": "there",
+    "afar": "far",
+    "nigh": "near",
+    "thrice": "twice",
+    "aright": "rightly",
+    **dict.fromkeys(["whereat", "whereof", "whereon", "whereto", "wherewith"], "where"),
+    **dict.fromkeys(["betimes", "erelong", "forthwith"], "soon"),
+    **dict.fromkeys(["erewhile", "erst", "whilom"], "formerly"),
+    **dict.fromkeys(["belike", "haply", "mayhap", "perchance"], "perhaps"),
 }
 STAND_INS = PRONOUNS | LIKE_WORDS
 LISTED = STAND_INS | SECOND_PERSONS | VERBS | VERBS_AFTER_IT
@@ -75,9 +86,16 @@ AFTER_A_PREPOSITION = (
 )
 # How far from its verb “thou” may stand.
 REACH_OF_THOU = 4
+# A pattern, and what replaces it: angelick, horrour, answerd.
+OLD_SPELLINGS = (
+    (r"(?<=\w{3}ic)k$", ""),
+    (r"(?<=[ir])our(?=s?$)", "or"),
+    (r"(?<=\w\w[lmnrsvw])d$", "ed"),
+)
 
 SECOND_PERSON_ENDING = re.compile(r"(\w{2,}?)(est|'st|(?<=[dt])st)")
 THIRD_PERSON_ENDING = re.compile(r"(\w{2,})eth")
+VERB_ENDING = re.compile(r"(eth|est|'st|[dt]st)$")
 CONTRACTION = re.compile(r"^'|'(s|t|ll|re|ve|m|)$")
 LOST_V = re.compile(r"(?<=[oe])'(?=e[rn])")
 
@@ -90,8 +108,12 @@ def modernise(words: Sequence[str]) -> list[str]:
     ]
 
 
-def is_listed(word: str) -> bool:
-    return word in LISTED or word in SECOND_PERSONS_OR_OTHER_WORDS or word in ("thine", "round")
+def is_no_name(words: Sequence[str], at: int) -> bool:
+    """Whether it is an old form even with a capital, as in “Seest thou”. “Kenneth” is not."""
+    word = words[at]
+    if word in LISTED or word in SECOND_PERSONS_OR_OTHER_WORDS or word in ("thine", "round"):
+        return True
+    return "'" in word or "thou" in words[at + 1 : at + 2]
 
 
 def _in_context(words: Sequence[str], at: int) -> str | None:
@@ -122,7 +144,12 @@ def modern_spelling(word: str) -> str:
         return VERBS[word]
     if lexicon.tags(word):
         return word
-    return _third_person(word) or _written_out(word) or word
+    return _third_person(word) or _written_out(word) or _respelt(word) or word
+
+
+def _respelt(word: str) -> str | None:
+    spellings = (re.sub(old, modern, word) for old, modern in OLD_SPELLINGS)
+    return next((spelling for spelling in spellings if lexicon.tags(spelling)), None)
 
 
 def _second_person(word: str) -> str | None:

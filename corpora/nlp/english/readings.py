@@ -1,7 +1,7 @@
 """Chooses among an English word's readings in the dictionary, by the tagger's view of its place."""
 
 from corpora.nlp import chances
-from corpora.nlp.english import lexicon
+from corpora.nlp.english import lexicon, old_forms
 from corpora.nlp.grammar import Analysis, TaggedToken
 
 PROPER_NOUNS = ("NNP", "NNPS")
@@ -19,7 +19,7 @@ CAUTION = 2
 
 def mend(token: TaggedToken, tagged: Analysis) -> Analysis:
     """The tagger's reading, if the dictionary has it. Else the likeliest."""
-    if token.shown.tag_ in lexicon.tags(token.shown.lower_) or not _is_open_to_doubt(token):
+    if token.shown.tag_ in _listed(token) or not _is_open_to_doubt(token):
         return tagged
     likelihoods = _likelihoods(token, tagged)
     return max(likelihoods, key=likelihoods.__getitem__)
@@ -39,10 +39,20 @@ def in_place_of(target: Analysis, token: TaggedToken, mended: Analysis) -> Analy
     return max(likelihoods, key=likelihoods.__getitem__)
 
 
+def _listed(token: TaggedToken) -> dict[str, str]:
+    """The tags that it can have, each with its lemma."""
+    written, shown = token.written.lower_, token.shown.lower_
+    tags = lexicon.tags(shown) or lexicon.guesses(shown)
+    if written != shown and old_forms.VERB_ENDING.search(written):
+        # “Thrusteth” is a verb, though “thrusts” may be a noun.
+        return {tag: lemma for tag, lemma in tags.items() if tag.startswith("VB")}
+    return tags
+
+
 def _is_open_to_doubt(token: TaggedToken) -> bool:
     """The dictionary knows nothing of names, auxiliaries or other function words."""
     shown = token.shown
-    if not (shown.is_alpha and lexicon.tags(shown.lower_) and token.nlp.has_pipe(TAGGER)):
+    if not (shown.is_alpha and _listed(token) and token.nlp.has_pipe(TAGGER)):
         return False
     if shown.tag_ in PROPER_NOUNS:
         return shown.is_lower
@@ -51,7 +61,7 @@ def _is_open_to_doubt(token: TaggedToken) -> bool:
 
 def _likelihoods(token: TaggedToken, analysis: Analysis) -> dict[Analysis, float]:
     """Of the dictionary's readings, and of the analysis that the token has so far."""
-    lemmas, of_tags = lexicon.tags(token.shown.lower_), _chances(token)
+    lemmas, of_tags = _listed(token), _chances(token)
     likelihoods = {
         (lemma, *lexicon.MEANINGS[tag]): of_tags.get(tag, 0) for tag, lemma in lemmas.items()
     }
@@ -71,6 +81,9 @@ def _trust(tag: str, listed: dict[str, str]) -> float:
     if category == "VERB" and any(lexicon.MEANINGS[each][0] == category for each in listed):
         # It has all the forms of a verb that it knows: “swam” is no present.
         return 0
+    if listed.keys() == {"JJ"}:
+        # Few adjectives do a noun's work, and verse has many that the tagger never met: “drowsy”.
+        return UNLISTED
     if tag in NOUNS_AND_ADJECTIVES and listed.keys() & {*NOUNS_AND_ADJECTIVES, "VBN", "VBG"}:
         return UNLISTED_NOUN_OR_ADJECTIVE
     return UNLISTED

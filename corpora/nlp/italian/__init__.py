@@ -3,15 +3,10 @@
 from typing import TYPE_CHECKING
 
 from corpora.nlp.grammar import Analysis, Grammar, TaggedToken
-from corpora.nlp.italian import old_forms, old_texts, readings
+from corpora.nlp.italian import old_forms, old_texts, readings, school_grammar
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc
-
-# The tagger calls these determiners.
-ADJECTIVES_TOO = ("altro", "certo", "diverso", "numeroso", "stesso", "tale", "vario")
-# And these prepositions.
-ADVERBS_TOO = old_forms.word_set("come contro dentro dietro dopo oltre presso sopra sotto su")
 
 
 class Italian(Grammar):
@@ -31,11 +26,8 @@ class Italian(Grammar):
         return lemma, category, morphology
 
     def in_place_of(self, target: Analysis, token: TaggedToken, mended: Analysis) -> Analysis:
-        _, category, _ = target
-        if category == "ADJ" and mended[1] == "DET" and mended[0] in ADJECTIVES_TOO:
-            return mended[0], "ADJ", mended[2]
-        if category == "ADV" and mended[1] == "ADP" and token.shown.lower_ in ADVERBS_TOO:
-            return token.shown.lower_, "ADV", ""
+        if at_school := school_grammar.in_place_of(target, token.shown.lower_, mended):
+            return at_school
         if token.written.lower_ in old_texts.KEEP_THEIR_LEMMAS:
             return mended
         return readings.in_place_of(target, token, mended)

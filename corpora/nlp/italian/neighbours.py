@@ -78,6 +78,8 @@ class Neighbours:
         weight: float = LIKELY if self.person and inflection.agree(self.person, morphology) else 1
         if "Mood=Sub" in morphology and self.previous != "che":
             weight /= SOMEWHAT_LIKELY
+        if self.previous == "non":
+            return weight * SOMEWHAT_LIKELY
         if self.previous in CLITICS:
             return weight * NEARLY_SURE
         if self.previous in DETERMINERS or self.previous in PREPOSITIONS:

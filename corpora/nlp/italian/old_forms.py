@@ -30,10 +30,12 @@ SPELLINGS = table("""
     furo=furono giuso=giù intra=tra loco=luogo matre=madre ogne=ogni om=uomo omai=ormai omo=uomo
     opra=opera ovra=opera patre=padre picciol=piccolo picciola=piccola picciole=piccole
     piccioli=piccoli picciolo=piccolo piè=piede ponno=possono pria=prima puote=può quai=quali
-    sanza=senza sien=siano sieno=siano sovra=sopra spirti=spiriti spirto=spirito suso=sù tai=tali
-    tòrre=togliere veggendo=vedendo veggia=veda veggio=vedo veggo=vedo vertù=virtù vuoli=vuoi
+    sanza=senza semo=siamo sien=siano sieno=siano sovra=sopra spirti=spiriti spirto=spirito
+    suso=sù tai=tali tòrre=togliere veggendo=vedendo veggia=veda veggio=vedo veggo=vedo
+    vertù=virtù vuoli=vuoi
     'l=il 'n=in 've=dove a'=ai ch'=che co'=coi com'=come cu'=cui da'=dai de'=dei fe'=fece i'=io
-    m'=mi n'=ne ne'=nei s'=si sanz'=senza se'=sei t'=ti v'=vi ver'=verso vo'=voglio vuo'=vuoi
+    m'=mi n'=ne ne'=nei ond'=onde s'=si sanz'=senza se'=sei t'=ti v'=vi ver'=verso
+    vo'=voglio vuo'=vuoi
 """)
 # With a capital, one of these may be a name. A language model listed them.
 RARER_SPELLINGS = word_lists.pairs("rarer_spellings")

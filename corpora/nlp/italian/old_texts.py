@@ -14,7 +14,7 @@ HIDDEN = ""
 STAND_INS = old_forms.table("""
     allotta=allora ché=perché cotesta=questa cotesto=questo cotale=tale cotali=tali cotanto=tanto
     dintorno=intorno ella=lei guari=molto indarno=invano infino=fino ivi=lì poscia=poi quinci=qui
-    quivi=lì sù=lassù testé=ora tosto=subito unque=mai
+    quici=qui quivi=lì sù=lassù testé=ora tosto=subito unque=mai
 """)
 # Words that have taken in a pronoun, which the tagger can do without.
 FUSED = old_forms.table("nol=non sen=si ten=ti") | word_lists.pairs("verbs_with_pronouns")
@@ -32,6 +32,8 @@ PLURAL_ARTICLES = old_forms.word_set(
 )
 # Old texts write “de la” for “della”.
 BEFORE_AN_ARTICLE = old_forms.table("de=di ne=in")
+SUBJECTS = old_forms.word_set("io i' ei el elli ella elle egli")
+FIRST_PERSON = "Mood=Ind|Number=Sing|Person=1"
 
 
 def modernise(text: "Doc") -> list[str]:
@@ -61,6 +63,8 @@ def _join_apostrophe(apostrophe: "Token", forms: list[str]) -> None:
 
 def _clipped_plural(previous: str, word: str) -> str | None:
     """After a plural article, “fior” is “fiori”."""
+    if previous in PLURAL_ARTICLES and word == "piè":
+        return "piedi"
     if previous not in PLURAL_ARTICLES or not old_forms.CLIPPED.fullmatch(word):
         return None
     is_clipped = old_forms.modern_spelling(word) != word
@@ -78,7 +82,21 @@ def _in_context(previous: str, word: str, following: str) -> str | None:
     # The “sì” that means yes stands alone.
     if word == "sì" and following[:1].isalpha():
         return "così"
+    if word == "s'" and following in SUBJECTS:
+        return "se"
+    if word.endswith("'") and following in ("io", "i'"):
+        return _first_person(word)
     return _clipped_plural(previous, word)
+
+
+def _first_person(elided: str) -> str | None:
+    """Before “io”, “diss'” is “dissi” and “cred'” is “credo”."""
+    stem = old_forms.modern_spelling(elided)[:-1]
+    for form in filter(conjugation.is_listed, (stem + "i", stem + "o")):
+        morphologies = (verb.analysis[2] for verb in conjugation.finite_verbs(form))
+        if any(FIRST_PERSON in morphology for morphology in morphologies):
+            return form
+    return None
 
 
 @lru_cache(maxsize=100_000)
