@@ -11,10 +11,13 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
 from annotation.suggestions import steps
+from annotation.suggestions.comparing import Comparison
 from semantics.science.analysis import WordAnalysis
 
 SEPARATOR = "|"
 SAME_WORD = "same_word"
+# A fourth code, which few suggestions have.
+DOUBTFUL_TARGET = "doubtful_target"
 # What a word is unless the evidence says otherwise: finite, indicative, positive.
 UNMARKED = {"Fin", "Ind", "Pos"}
 # Universal Dependencies calls both “Imp”, and a code does not name its feature.
@@ -57,13 +60,16 @@ RELATIONS = {
     "meronym": _("meronym"),
     "holonym": _("holonym"),
 }
+DOUBT = _("if the target has this category")
 
 
-def of_candidate(target: WordAnalysis, candidate: WordAnalysis, relation: str) -> str:
+def of_candidate(target: WordAnalysis, candidate: WordAnalysis, found: Comparison) -> str:
     """The codes to store with its suggestion."""
+    relation = found.relation
     if relation != steps.OTHER_SPELLING and steps.is_same_word(target, candidate, relation):
         relation = SAME_WORD
-    return of_word(candidate, relation)
+    codes = of_word(candidate, relation)
+    return SEPARATOR.join([codes, DOUBTFUL_TARGET]) if found.doubts_the_target else codes
 
 
 def of_word(word: WordAnalysis, relation: str = "") -> str:
@@ -79,13 +85,15 @@ def in_words(codes: str) -> str:
 
 @lru_cache(maxsize=10_000)
 def _in_words(codes: str, language: str) -> str:
-    category, values, relation = codes.split(SEPARATOR)
+    category, values, relation, *remarks = codes.split(SEPARATOR)
     with translation.override(language):
         text = str(CATEGORIES[category])
         if values:
             text += ", " + " ".join(map(_abbreviation, values.split()))
         if relation:
             text += f" · {RELATIONS[relation]}"
+        if DOUBTFUL_TARGET in remarks:
+            text += f" · {DOUBT}"
     return text
 
 

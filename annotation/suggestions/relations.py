@@ -62,6 +62,15 @@ class Relations:
             )
         )
 
+    def are_related_in_candidates_category(
+        self, target: AnalysedWord, candidate: AnalysedWord
+    ) -> bool:
+        """Whether the thesaurus relates them as two words of that category."""
+        if not self.thesaurus:
+            return False
+        (ours, _), (theirs, category) = self._headword(target), self._headword(candidate)
+        return bool(self.thesaurus.relation(ours, category, theirs, category))
+
     def _relation_as_adjectives(self, target: AnalysedWord, candidate: AnalysedWord) -> str:
         """“Dazzling” is related to “splendid”, though “dazzle” is not."""
         assert self.thesaurus

@@ -7,7 +7,8 @@ from django.db.models import Exists, QuerySet
 
 from annotation.models import Plan, Suggestion
 from annotation.scale import NO_SUGGESTIONS
-from annotation.suggestions import evidence, steps, thesaurus
+from annotation.suggestions import evidence, thesaurus
+from annotation.suggestions.comparing import compare
 from annotation.suggestions.relations import AnalysedWord, Relations
 from corpora.bulk import batches
 from predictions.models import Candidate, Run
@@ -79,14 +80,13 @@ class Suggesting(Upkeep):
         relations = Relations(study.language, wordnet.load() if wordnet.name else None)
         made = []
         for target, slot, word, theirs in words:
-            ours = slot.analysis
-            relation = relations.between(AnalysedWord.in_slot(slot), AnalysedWord(word, theirs))
+            found = compare(AnalysedWord.in_slot(slot), AnalysedWord(word, theirs), relations)
             made.append(
                 Suggestion(
                     target_id=target,
                     word=word,
-                    step=steps.step(ours, theirs, relation),
-                    evidence=evidence.of_candidate(ours, theirs, relation),
+                    step=found.step,
+                    evidence=evidence.of_candidate(slot.analysis, theirs, found),
                     lemma=theirs.lemma,
                     category=theirs.category,
                     morphology=theirs.morphology,

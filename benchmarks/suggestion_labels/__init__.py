@@ -13,7 +13,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from statistics import median_low
 
-from annotation.suggestions import steps
+from annotation.suggestions.comparing import compare
 from annotation.suggestions.relations import AnalysedWord, Relations
 from annotation.table_1 import PaperStep
 from corpora.files import conllu
@@ -104,10 +104,8 @@ def suggest(labels: list[Label], language: str, *, with_thesaurus: bool) -> Iter
     placed = [(label.slot, label.candidate) for label in labels]
     analyses = analyse(upkeep.pipeline(language), placed)
     for (slot, candidate), analysis in zip(placed, analyses, strict=True):
-        relation = relations.between(
-            AnalysedWord.in_slot(slot), AnalysedWord(fold(candidate), analysis)
-        )
-        yield steps.step(slot.analysis, analysis, relation)
+        target = AnalysedWord.in_slot(slot)
+        yield compare(target, AnalysedWord(fold(candidate), analysis), relations).step
 
 
 def read(source: str, half: str, treebanks: Path, *, as_plain_text: bool) -> list[Label]:

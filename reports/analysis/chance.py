@@ -12,7 +12,7 @@ from statistics import fmean
 import pandas as pd
 
 from annotation.scale import Scale
-from annotation.suggestions import steps
+from annotation.suggestions import comparing
 from annotation.suggestions.relations import AnalysedWord, Relations
 from annotation.table_1 import PaperStep
 from corpora.text import fold
@@ -139,11 +139,9 @@ def _graded(
         if dealt.word == holder.word:
             step = PaperStep.IDENTICAL
         else:
-            ours, theirs = holder.analysis, dealt.analysis
-            relation = relations.between(
-                AnalysedWord(holder.word, ours), AnalysedWord(dealt.word, theirs)
-            )
-            step = steps.step(ours, theirs, relation)
+            target = AnalysedWord(holder.word, holder.analysis)
+            candidate = AnalysedWord(dealt.word, dealt.analysis)
+            step = comparing.compare(target, candidate, relations).step
         graded.append((int(step), dealt.rank))
     return graded
 

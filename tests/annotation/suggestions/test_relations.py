@@ -1,6 +1,6 @@
 import pytest
 
-from annotation.suggestions import steps
+from annotation.suggestions.comparing import compare
 from annotation.suggestions.relations import AnalysedWord, Relations
 from semantics.science import relatedness, wordnet
 from semantics.science.analysis import WordAnalysis
@@ -74,8 +74,7 @@ def word(written):
 
 
 def suggested(relations, target, candidate):
-    ours, theirs = word(target), word(candidate)
-    return steps.step(ours.analysis, theirs.analysis, relations.between(ours, theirs))
+    return compare(word(target), word(candidate), relations).step
 
 
 @pytest.mark.parametrize(
@@ -116,6 +115,7 @@ def test_words_are_related_by_their_likely_senses(store, language, target, candi
         ),
         pytest.param("en", "choice NOUN", "choose VERB", 1, 7, id="family"),
         pytest.param("en", "choice NOUN", "select VERB", 1, 4, id="through a family"),
+        pytest.param("en", "fly VERB", "insect NOUN", 1, 6, id="target of another category"),
         pytest.param("it", "tiepido ADJ", "torrido ADJ", 6, 6, id="strong link"),
         pytest.param("it", "busillis NOUN", "cosa NOUN", 6, 3, id="weak link"),
         pytest.param("it", "ferramuli NOUN", "persona NOUN", 3, 6, id="person"),

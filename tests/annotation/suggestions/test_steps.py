@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from annotation.suggestions.comparing import Comparison
 from annotation.suggestions.evidence import in_words, of_candidate
 from annotation.suggestions.steps import step
 from annotation.table_1 import PaperStep
@@ -95,9 +96,14 @@ def test_a_name_has_number_but_no_gender():
 
 def test_evidence_is_a_few_words():
     spinte = WordAnalysis("spinta", "NOUN", "Gender=Fem|Number=Plur")
-    assert of_candidate(LAVORO, spinte, "synonym") == "NOUN|Fem Plur|synonym"
+    assert of_candidate(LAVORO, spinte, Comparison(5, "synonym")) == "NOUN|Fem Plur|synonym"
+    doubting = of_candidate(LAVORO, spinte, Comparison(5, "synonym", doubts_the_target=True))
+    assert in_words(doubting) == "noun, fem pl · synonym · if the target has this category"
     assert in_words("NOUN|Fem Plur|synonym") == "noun, fem pl · synonym"
-    assert in_words(of_candidate(LAVORO, WordAnalysis("sempre", "ADV", ""), "")) == "adverb"
+    assert (
+        in_words(of_candidate(LAVORO, WordAnalysis("sempre", "ADV", ""), Comparison(1, "")))
+        == "adverb"
+    )
 
 
 analyses = st.builds(
