@@ -115,6 +115,9 @@ def _wordnets_used(sets: list[SentenceSet]) -> dict[str, int]:
 
 
 def _wordnet_problem(study: Study, used: dict[str, int]) -> str:
+    if thesauri_used(study):
+        # Beside a thesaurus, a wordnet changes few scores. The methods say which were at hand.
+        return ""
     if "" in used:
         return (
             f"{used['']:,} of {sum(used.values()):,} were made with no wordnet, so related words "

@@ -120,12 +120,14 @@ def _dealt(study: Study, sample: Sample) -> pd.DataFrame:
     chosen = chance.chosen_targets(sample, study.seed).index.tolist()
     suggestions = Suggestion.objects.filter(target__in=chosen).exclude(morphology=None)
     wordnet = wordnets.of_study(study)
-    relations = Relations(study.language, None)
-    if suggestions.exclude(wordnet="").exists():
+    used_a_wordnet = suggestions.exclude(wordnet="").exists()
+    if used_a_wordnet:
         suggestions = suggestions.filter(wordnet=wordnet.source)
-        if wordnet.name:
-            with_thesaurus = bool(thesauri_used(study))
-            relations = Relations(study.language, wordnet.load(), with_thesaurus=with_thesaurus)
+    relations = Relations(
+        study.language,
+        wordnet.load() if used_a_wordnet and wordnet.name else None,
+        with_thesaurus=bool(thesauri_used(study)),
+    )
     rows = list(suggestions.values_list(*chance.SUGGESTION_COLUMNS))
     found = pd.DataFrame(rows, columns=chance.SUGGESTION_COLUMNS)
     return chance.scores(sample, found, relations, study.seed)

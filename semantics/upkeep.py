@@ -68,8 +68,11 @@ class Upkeep(ABC):
     def follow_correction(self, target_ids: Iterable[int], **_: Any) -> None:
         ids = list(target_ids)
         if study := Study.objects.filter(sets__targets__in=ids[:1]).first():
-            self.model.objects.filter(target__in=ids).delete()
-            jobs.enqueue(*self._jobs(study, pk__in=ids))
+            self.make_again(study, ids)
+
+    def make_again(self, study: Study, target_ids: list[int]) -> None:
+        self.model.objects.filter(target__in=target_ids).delete()
+        jobs.enqueue(*self._jobs(study, pk__in=target_ids))
 
     def _job(self, handler: Handler, study: Study, **arguments: Any) -> Job:
         group = self.group(study.pk)

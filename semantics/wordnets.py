@@ -25,6 +25,8 @@ ENGLISH = "omw-en:1.4"
 UPLOADS = "wordnet-uploads"
 LARGEST_UPLOAD = 200 * 10**6
 BY_FILE = "The site's owner can add one from a WN-LMF file, under Site › Wordnets."
+NO_RELATED_WORDS = "related words are not recognised"
+THESAURUS_ALONE = "related words come from Lacuna's thesaurus alone"
 
 
 @dataclass(frozen=True)
@@ -70,20 +72,21 @@ def of_language(language: str, chosen: str = "") -> StudyWordnet:
     installed = store().lexicons()
     wanted = chosen or resources.choose_if_any(resources.WORDNET, language)
     own = _prefer(installed, language, wanted)
+    profile = languages.profile(language)
+    effect = THESAURUS_ALONE if profile.has_thesaurus else NO_RELATED_WORDS
     if own is None and not wanted:
-        name = languages.profile(language).name
-        problem = f"There is no wordnet for {name}, so related words are not recognised. {BY_FILE}"
+        problem = f"There is no wordnet for {profile.name}, so {effect}. {BY_FILE}"
         return StudyWordnet(problem=problem)
     if own is None or (chosen and own.name != chosen):
-        problem = f"There is no wordnet, so related words are not recognised. {_why_not(wanted)}"
+        problem = f"There is no wordnet, so {effect}. {_why_not(wanted)}"
         return StudyWordnet(missing=wanted, problem=problem)
     if language == languages.ENGLISH:
         return StudyWordnet(own.name, own.label)
     if english := _prefer(installed, languages.ENGLISH, ENGLISH):
         return StudyWordnet(own.name, own.label, english.name)
     problem = (
-        f"{own.label} takes its relations from an English wordnet, and there is none, so only "
-        f"synonyms are recognised. {_why_not(ENGLISH)}"
+        f"{own.label} takes its relations from an English wordnet, and there is none, so it "
+        f"gives only synonyms. {_why_not(ENGLISH)}"
     )
     return StudyWordnet(own.name, own.label, missing=ENGLISH, problem=problem)
 

@@ -41,7 +41,7 @@ class Plan(models.Model):
         validators=[MinValueValidator(1), MaxValueValidator(100)],
     )
     suggestions = models.CharField(max_length=8, choices=Suggestions, default=Suggestions.UNSHARED)
-    # The release of Lacuna that last followed a run with suggestions, if that is known.
+    # The release of Lacuna whose rules made the suggestions, if that is known.
     suggestions_release = models.CharField(max_length=20, blank=True)
     # The admin's own. With none, annotators read the built-in ones.
     guidelines = models.TextField(default=default_guidelines, max_length=20_000, blank=True)

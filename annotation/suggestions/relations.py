@@ -29,14 +29,14 @@ class AnalysedWord:
 
 
 class Relations:
-    """With no wordnet, it uses no thesaurus either, and finds only other spellings."""
+    """With neither a wordnet nor a thesaurus, it finds only other spellings."""
 
     def __init__(
         self, language: str, wordnet: "Wordnet | None", *, with_thesaurus: bool = True
     ) -> None:
         self.language = language
         self.grammar = tagger.grammar_of(language)
-        self.thesaurus = thesaurus.of(language) if wordnet and with_thesaurus else None
+        self.thesaurus = thesaurus.of(language) if with_thesaurus else None
         self.relatedness: Relatedness | None = None
         if wordnet:
             # It imports `wn`, which is slow to load.
@@ -47,20 +47,24 @@ class Relations:
     def between(self, target: AnalysedWord, candidate: AnalysedWord) -> str:
         if self._is_other_spelling(target, candidate):
             return steps.OTHER_SPELLING
-        if not self.relatedness:
-            return ""
         if self._is_derivation(target, candidate):
             return steps.DERIVATION
+        return self._in_thesaurus(target, candidate) or self._in_wordnet(target, candidate)
+
+    def _in_thesaurus(self, target: AnalysedWord, candidate: AnalysedWord) -> str:
         if not self.thesaurus:
-            return self.relatedness.relation(*self._entry(target), *self._entry(candidate))
-        return (
-            self.thesaurus.relation(*self._headword(target), *self._headword(candidate))
-            or self._relation_as_adjectives(target, candidate)
-            or self._relation_of_people(target, candidate)
-            or self.relatedness.relation(
-                *self._entry(target), *self._entry(candidate), ENOUGH_BESIDE_A_THESAURUS
-            )
-        )
+            return ""
+        listed = self.thesaurus.relation(*self._headword(target), *self._headword(candidate))
+        return listed or self._relation_as_adjectives(target, candidate)
+
+    def _in_wordnet(self, target: AnalysedWord, candidate: AnalysedWord) -> str:
+        if not self.relatedness:
+            return ""
+        ours, theirs = self._entry(target), self._entry(candidate)
+        if not self.thesaurus:
+            return self.relatedness.relation(*ours, *theirs)
+        of_people = self._relation_of_people(target, candidate)
+        return of_people or self.relatedness.relation(*ours, *theirs, ENOUGH_BESIDE_A_THESAURUS)
 
     def are_related_in_candidates_category(
         self, target: AnalysedWord, candidate: AnalysedWord

@@ -48,8 +48,12 @@ class Suggesting(Upkeep):
         super().follow_run(run, target_ids)
         wordnets.request(study)
 
+    def make_again(self, study: Study, target_ids: list[int]) -> None:
+        self._renew_after_an_upgrade(study)
+        super().make_again(study, target_ids)
+
     def _renew_after_an_upgrade(self, study: Study) -> None:
-        """Otherwise a report would compare runs that different rules have scored."""
+        """Otherwise a report would compare runs or targets that different rules have scored."""
         if Plan.of(study.pk).suggestions_release == VERSION or why_none(study):
             return
         Plan.objects.update_or_create(study=study, defaults={"suggestions_release": VERSION})
@@ -112,7 +116,7 @@ class Suggesting(Upkeep):
         if source:
             packages.append("wn")
         details: dict[str, Any] = {"pipeline": study.pipeline, "wordnet": source}
-        if source and (used := thesaurus.of(study.language)):
+        if used := thesaurus.of(study.language):
             details[THESAURUS] = used.version
         provenance.record(
             study.pk,

@@ -55,6 +55,8 @@ class Profile:
     elision: str = ""
     # Whether people type `citta'` for `città`.
     has_typed_accents: bool = False
+    # Whether Lacuna has its own lists of related words, which need no wordnet.
+    has_thesaurus: bool = False
 
     @property
     def name(self) -> str:

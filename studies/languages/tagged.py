@@ -46,6 +46,7 @@ _TAGGED = [
         models=("google-bert/bert-base-cased", "FacebookAI/roberta-base"),
         older_encodings=WESTERN,
         letters="éèïç",
+        has_thesaurus=True,
     ),
     Profile(
         "es",
@@ -88,6 +89,7 @@ _TAGGED = [
         letters="àèéìòùÈ",
         elision="[cdhlmnstv]",
         has_typed_accents=True,
+        has_thesaurus=True,
     ),
     Profile(
         "ja",

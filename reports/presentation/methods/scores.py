@@ -55,7 +55,8 @@ def suggestions(report: Report, cite: Citations) -> Iterator[str]:
     for wordnet, count in facts.wordnets.items():
         words = plural(count, "candidate word")
         if not wordnet:
-            yield f"No wordnet was at hand for {words}, so related words were not recognised there."
+            effect = "" if facts.thesauri else ", so related words were not recognised there"
+            yield f"No wordnet was at hand for {words}{effect}."
         elif wordnet.startswith(OMW):
             citation = cite(references.OPEN_MULTILINGUAL_WORDNET)
             yield f"For {words}, relations of meaning are from the wordnet {wordnet} {citation}."
@@ -63,7 +64,7 @@ def suggestions(report: Report, cite: Citations) -> Iterator[str]:
             yield f"For {words}, relations of meaning are from the wordnet {wordnet}."
     if facts.thesauri:
         yield (
-            "Relations of meaning, derivations and old spellings were also taken from Lacuna's own "
+            "Relations of meaning, derivations and old spellings were first sought in Lacuna's own "
             f"thesaurus (version {', '.join(facts.thesauri)}), which a language model wrote and "
             "no linguist has checked."
         )

@@ -1,6 +1,7 @@
 import pytest
 
 from annotation.suggestions import evidence, thesaurus
+from studies.languages import tagged
 
 LANGUAGES = sorted(folder.name for folder in thesaurus.FOLDER.iterdir() if folder.is_dir())
 
@@ -77,3 +78,4 @@ def test_every_relation_has_words_for_the_grading_screen():
 
 def test_other_languages_have_none():
     assert thesaurus.of("de") is None
+    assert sorted(code for code, each in tagged.PROFILES.items() if each.has_thesaurus) == LANGUAGES

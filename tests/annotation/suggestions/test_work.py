@@ -10,7 +10,7 @@ from semantics.science.analysis import TargetSlot, WordAnalysis
 from studies import jobs
 from tests.corpora.factories import ready_set
 from tests.predictions.factories import run
-from tests.semantics.factories import add_wordnets
+from tests.semantics.factories import SYNSETS, add_wordnets
 
 
 @pytest.fixture(autouse=True)
@@ -31,24 +31,22 @@ def steps():
 
 
 def test_candidates_are_analysed_in_place_and_again_when_a_wordnet_comes(
-    sentences, settings, tmp_path
+    sentences, settings, tmp_path, monkeypatch
 ):
-    run(sentences, ["gatti", "micio", "cane", "bambina", "non"])
-    plain = {"gatti": 8, "micio": 3, "cane": 3, "bambina": 2, "non": 1}
+    # Only the wordnet has “felo”.
+    run(sentences, ["gatti", "felo", "cane", "bambina", "non"])
+    plain = {"gatti": 8, "felo": 3, "cane": 3, "bambina": 2, "non": 1}
     assert steps() == plain
+    monkeypatch.setitem(SYNSETS, "cat-n", ("cat", "gatto felo", ""))
     add_wordnets(settings, tmp_path)
-    assert steps() == plain | {"micio": 6}
-    micio = Suggestion.objects.get(word="micio")
-    assert micio.evidence == "NOUN|Masc Sing|synonym"
-    assert micio.wordnet == "omw-it:1.4 through omw-en:1.4"
+    assert steps() == plain | {"felo": 6}
+    felo = Suggestion.objects.get(word="felo")
+    assert felo.evidence == "NOUN|Masc Sing|synonym"
+    assert felo.wordnet == "omw-it:1.4 through omw-en:1.4"
 
 
-def test_the_thesaurus_is_recorded_with_the_suggestions_that_it_helped(study, settings, tmp_path):
-    sentences = ready_set(study, [("poetry", "Il gatto è qui.", None)])
-    sentences.targets.update(morphology="Gender=Masc|Number=Sing")
+def test_the_thesaurus_needs_no_wordnet_and_is_recorded(study, sentences):
     run(sentences, ["bestia"])
-    assert (steps(), work.thesauri_used(study)) == ({"bestia": 2}, [])
-    add_wordnets(settings, tmp_path)
     assert (steps(), work.thesauri_used(study)) == ({"bestia": 5}, [thesaurus.of("it").version])
 
 
@@ -91,7 +89,7 @@ def test_the_first_run_after_an_upgrade_has_all_suggestions_made_again(sentences
     assert steps() == {"cane": 3, "gatti": 8, "bambina": 2}
 
 
-def test_an_upgrade_with_no_new_run_leaves_suggestions_alone(study, sentences):
+def test_an_upgrade_by_itself_leaves_suggestions_alone(study, sentences):
     as_if_from_an_earlier_release(sentences)
     work.catch_up(study)
     assert steps() == {"cane": 0, "gatti": 0}
@@ -110,6 +108,13 @@ def test_a_corrected_analysis_withdraws_its_suggestions_and_makes_new_ones(sente
     correct(sentences)
     assert not Suggestion.objects.exists()
     assert steps() == {"cane": 2, "bambina": 3}
+
+
+def test_a_correction_after_an_upgrade_has_the_other_targets_made_again_too(study, sentences):
+    run(ready_set(study, [("poetry", "Il gatto dorme.", None)]), ["non"])
+    as_if_from_an_earlier_release(sentences)
+    correct(sentences)
+    assert steps()["non"] == 1
 
 
 def test_a_correction_during_the_job_is_not_overwritten(sentences, monkeypatch):
