@@ -36,6 +36,10 @@ class Grammar:
         """A better analysis than the tagger's, where the form rules that one out."""
         return tagged
 
+    def likelihoods(self, token: TaggedToken, tagged: Analysis) -> dict[Analysis, float]:
+        """Its possible readings in proportion to their chances, or none if those are unknown."""
+        return {}
+
     def in_place_of(self, target: Analysis, token: TaggedToken, mended: Analysis) -> Analysis:
         """How a reader would take a word that stands where the target stood."""
         return mended

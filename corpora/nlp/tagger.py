@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from corpora.nlp import lemmas
 from corpora.nlp.english import English
-from corpora.nlp.grammar import Grammar, TaggedToken
+from corpora.nlp.grammar import Analysis, Grammar, TaggedToken
 from corpora.nlp.italian import Italian
 from corpora.words import Word
 from studies.languages import ENGLISH, ITALIAN
@@ -24,12 +24,18 @@ def grammar_of(language: str) -> Grammar:
 
 def word(token: TaggedToken) -> Word:
     """Its analysis, at the offsets of the written token."""
-    written, shown, _ = token
+    written = token.written
+    analysis = grammar_of(written.lang_).mend(token, first_reading(token))
+    return Word(written.idx, written.idx + len(written), *analysis)
+
+
+def first_reading(token: TaggedToken) -> Analysis:
+    """Before its language's rules have mended it."""
+    shown = token.shown
     language, category = shown.lang_, shown.pos_
     tagged_lemma = _korean_stem(shown) if language == "ko" else shown.lemma_
     lemma = lemmas.best_lemma(shown.text, tagged_lemma, category, language)
-    analysis = grammar_of(language).mend(token, (lemma, category, str(shown.morph)))
-    return Word(written.idx, written.idx + len(written), *analysis)
+    return lemma, category, str(shown.morph)
 
 
 def tag(nlp: "Language", texts: Iterable["Doc"], batch_size: int) -> Iterator[list[TaggedToken]]:

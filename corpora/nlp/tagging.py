@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from corpora.accents import typed_accents
 from corpora.nlp import lemmas, pipelines, tagger
+from corpora.nlp.grammar import TaggedToken
 from corpora.sentence_drafts import SentenceDraft
 from corpora.text import straighten, word_spans
 from corpora.words import Word, whole_words
@@ -76,7 +77,17 @@ def divide(sentences: Sequence[SentenceDraft], language: str) -> str:
 
 
 def analyse(nlp: "Language", texts: Sequence[str]) -> Iterator[list[Word]]:
+    for text, (read, tagged) in zip(texts, _read(nlp, texts), strict=True):
+        yield whole_words(text, (read.in_original(tagger.word(token)) for token in tagged))
+
+
+def tokens(nlp: "Language", texts: Sequence[str]) -> Iterator[list[tuple[int, TaggedToken]]]:
+    """As the tagger left them, each with its offset in its text."""
+    for read, tagged in _read(nlp, texts):
+        yield [(read.origins[token.written.idx], token) for token in tagged]
+
+
+def _read(nlp: "Language", texts: Sequence[str]) -> Iterator[tuple[Legible, list[TaggedToken]]]:
     legible = [Legible(text, str(nlp.lang)) for text in texts]
     tagged = tagger.tag(nlp, (nlp.make_doc(each.text) for each in legible), SENTENCES_A_BATCH)
-    for text, read, tokens in zip(texts, legible, tagged, strict=True):
-        yield whole_words(text, (read.in_original(tagger.word(token)) for token in tokens))
+    return zip(legible, tagged, strict=True)

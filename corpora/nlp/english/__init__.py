@@ -36,6 +36,10 @@ class English(Grammar):
             lemma = token.written.lower_
         return lemma, category, morphology
 
+    def likelihoods(self, token: TaggedToken, tagged: Analysis) -> dict[Analysis, float]:
+        is_a_stand_in = token.written.lower_ in old_forms.STAND_INS
+        return {} if is_a_stand_in else readings.weigh(token, tagged)
+
     def in_place_of(self, target: Analysis, token: TaggedToken, mended: Analysis) -> Analysis:
         lemma, category, morphology = readings.in_place_of(target, token, mended)
         target_lemma, target_category, _ = target

@@ -25,6 +25,10 @@ def mend(token: TaggedToken, tagged: Analysis) -> Analysis:
     return max(likelihoods, key=likelihoods.__getitem__)
 
 
+def weigh(token: TaggedToken, tagged: Analysis) -> dict[Analysis, float]:
+    return _likelihoods(token, tagged) if _is_open_to_doubt(token) else {}
+
+
 def in_place_of(target: Analysis, token: TaggedToken, mended: Analysis) -> Analysis:
     """The likeliest reading, given that the target's own fits this place."""
     _, category, morphology = target

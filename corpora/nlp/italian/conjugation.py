@@ -95,23 +95,27 @@ IRREGULAR = {
         (PAST, "fei - fé - - fecero"),
         (SUBJUNCTIVE, "faccia faccia faccia facciamo facciate facciano"),
         (IMPERATIVE, "- fa - facciamo fate -"),
+        (IMPERATIVE, "- fai - - - -"),
     ),
     "dare": _paradigm(
         (PRESENT, "do dai dà diamo date danno"),
         (PAST, "diedi desti diede demmo deste diedero"),
         (SUBJUNCTIVE, "dia dia dia diamo diate diano"),
         (IMPERFECT_SUBJUNCTIVE, "dessi dessi desse dessimo deste dessero"),
+        (IMPERATIVE, "- dai - - - -"),
     ),
     "stare": _paradigm(
         (PRESENT, "sto stai sta stiamo state stanno"),
         (PAST, "stetti stesti stette stemmo steste stettero"),
         (SUBJUNCTIVE, "stia stia stia stiamo stiate stiano"),
         (IMPERFECT_SUBJUNCTIVE, "stessi stessi stesse stessimo steste stessero"),
+        (IMPERATIVE, "- stai - - - -"),
     ),
     "andare": _paradigm(
         (PRESENT, "vado vai va - - vanno"),
         (SUBJUNCTIVE, "vada vada vada - - vadano"),
         (IMPERATIVE, "- va - - - -"),
+        (IMPERATIVE, "- vai - - - -"),
     ),
     "potere": _paradigm((PRESENT, "posso puoi può - - possono"), (PRESENT, "- - puote - - ponno")),
 }

@@ -43,7 +43,7 @@ RARER_SPELLINGS = word_lists.pairs("rarer_spellings")
 STILL_USED = word_set("""
     al alcun bel ben buon ciascun col con dal dèi del fin gran il in maggior miglior minor nel
     nessun non per quel san star sul un all' c' coll' d' dall' dell' l' nell' po' quell' quest'
-    sant' sull' un'
+    sant' sull' un' seco
 """)
 # What a word can have lost: amor, son, ancor, han, caval, diss', parla'.
 LOST_ENDINGS: list[Rule] = [

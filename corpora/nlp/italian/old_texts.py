@@ -13,6 +13,7 @@ HIDDEN = ""
 # The tagger does not know these words, and is shown others that stand in the same places.
 STAND_INS = old_forms.table("""
     allotta=allora ché=perché cotesta=questa cotesto=questo cotale=tale cotali=tali cotanto=tanto
+    coteste=queste cotesti=questi meco=me teco=te seco=sé
     dintorno=intorno ella=lei guari=molto indarno=invano infino=fino ivi=lì poscia=poi quinci=qui
     quici=qui quivi=lì sù=lassù testé=ora tosto=subito unque=mai
 """)
@@ -21,8 +22,8 @@ FUSED = old_forms.table("nol=non sen=si ten=ti") | word_lists.pairs("verbs_with_
 # A stand-in's lemma is not theirs.
 KEEP_THEIR_LEMMAS = frozenset([*STAND_INS, "sì", "ond'"])
 # These are also nouns, which an article shows: “lo sol”, “le dee”.
-UNLESS_NOUNS = old_forms.table("sol=solo fora=sarebbe dee=deve ond'=dove")
-NOUNS = old_forms.table("sol=sole ond'=onde")
+UNLESS_NOUNS = old_forms.table("sol=solo fin=fin fora=sarebbe dee=deve ond'=dove")
+NOUNS = old_forms.table("fin=fine sol=sole ond'=onde")
 ARTICLES = old_forms.word_set("""
     'l il lo la l' i gli le un del dello dell' delle al allo all' alle dal dallo dall' dalle
     nel nello nell' nelle col sul sull' sulle
@@ -86,7 +87,18 @@ def _in_context(previous: str, word: str, following: str) -> str | None:
         return "se"
     if word.endswith("'") and following in ("io", "i'"):
         return _first_person(word)
+    if previous == "io" and (imperfect := _first_person_of_imperfect(word)):
+        return imperfect
     return _clipped_plural(previous, word)
+
+
+def _first_person_of_imperfect(word: str) -> str | None:
+    """It once ended as the third does: “io era”, “io vedea”."""
+    modern = old_forms.modern_spelling(word)
+    is_imperfect = any(
+        verb.tense == conjugation.IMPERFECT for verb in conjugation.finite_verbs(modern)
+    )
+    return modern[:-1] + "o" if is_imperfect and modern.endswith("a") else None
 
 
 def _first_person(elided: str) -> str | None:

@@ -28,11 +28,13 @@ if TYPE_CHECKING:
 
 TAGGER = "morphologizer"
 CAUTION = 3
+# Of words that the lexicon lacks, more are verbs than the tagger thinks.
+UNKNOWN_WORDS = {FINITE: 2, "ADJ": 0.5}
 OPEN_CATEGORIES = ("NOUN", "ADJ", "ADV", "VERB", "AUX", "PROPN", "X")
 NAMES = ("PROPN", "X")
 BEFORE_A_SENTENCE = tuple('.:!?«"')
 # The lexicon misses some readings, so one that it lacks is only this much less likely.
-UNLISTED = 0.05
+UNLISTED = 0.02
 # It misses most where one class does another's work: il bello, una città fantasma.
 CONVERSIONS = {
     "NOUN": {"ADJ": 0.3, "ADV": 0.3, PARTICIPLE: 0.3, INFINITIVE: 0.3},
@@ -55,11 +57,13 @@ SAME_INFLECTION = 5
 
 
 def mend(token: TaggedToken, tagged: Analysis) -> Analysis:
-    priors = _priors(token, tagged)
-    if len(priors) == 1:
-        return next(iter(priors))
-    likelihoods = _likelihoods(token, priors)
+    likelihoods = weigh(token, tagged)
     return max(likelihoods, key=likelihoods.__getitem__)
+
+
+def weigh(token: TaggedToken, tagged: Analysis) -> dict[Analysis, float]:
+    priors = _priors(token, tagged)
+    return priors if len(priors) == 1 else _likelihoods(token, priors)
 
 
 def in_place_of(target: Analysis, token: TaggedToken, mended: Analysis) -> Analysis:
@@ -111,7 +115,8 @@ def _priors_of_form(form: str, tagged: Analysis) -> dict[Analysis, float]:
     listed = lexicon.readings(form)
     if not listed:
         trust = DOUBTFUL_NAME if category in NAMES else 1
-        return {tagged: trust} | {guess: 1 for guess in lexicon.guesses(form) if guess != tagged}
+        trusts = {tagged: trust} | {guess: 1 for guess in lexicon.guesses(form) if guess != tagged}
+        return {each: trusts[each] * UNKNOWN_WORDS.get(word_class(each), 1) for each in trusts}
     commonness = {reading: _commonness(reading, form) for reading in listed}
     priors = {reading: each / max(commonness.values()) for reading, each in commonness.items()}
     if word_class(tagged) not in map(word_class, listed):
