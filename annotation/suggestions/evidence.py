@@ -12,10 +12,12 @@ from django.utils.translation import pgettext_lazy
 
 from annotation.suggestions import steps
 from annotation.suggestions.comparing import Comparison
+from annotation.table_1 import PaperStep
 from semantics.science.analysis import WordAnalysis
 
 SEPARATOR = "|"
 SAME_WORD = "same_word"
+SAME_WORD_STEPS = (PaperStep.SAME_WORD_DIFFERENT_CATEGORY, PaperStep.SAME_WORD_DIFFERENT_MORPHOLOGY)
 # A fourth code, which few suggestions have.
 DOUBTFUL_TARGET = "doubtful_target"
 # What a word is unless the evidence says otherwise: finite, indicative, positive.
@@ -60,14 +62,12 @@ RELATIONS = {
     "meronym": _("meronym"),
     "holonym": _("holonym"),
 }
-DOUBT = _("if the target has this category")
+DOUBT = _("on another reading of the target")
 
 
-def of_candidate(target: WordAnalysis, candidate: WordAnalysis, found: Comparison) -> str:
+def of_candidate(candidate: WordAnalysis, found: Comparison) -> str:
     """The codes to store with its suggestion."""
-    relation = found.relation
-    if relation != steps.OTHER_SPELLING and steps.is_same_word(target, candidate, relation):
-        relation = SAME_WORD
+    relation = SAME_WORD if found.step in SAME_WORD_STEPS else found.relation
     codes = of_word(candidate, relation)
     return SEPARATOR.join([codes, DOUBTFUL_TARGET]) if found.doubts_the_target else codes
 

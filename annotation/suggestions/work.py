@@ -7,7 +7,7 @@ from django.db.models import Exists, QuerySet
 
 from annotation.models import Plan, Suggestion
 from annotation.scale import NO_SUGGESTIONS
-from annotation.suggestions import evidence, thesaurus
+from annotation.suggestions import evidence, target_readings, thesaurus
 from annotation.suggestions.comparing import compare
 from annotation.suggestions.relations import AnalysedWord, Relations
 from corpora.bulk import batches
@@ -82,15 +82,17 @@ class Suggesting(Upkeep):
     def make(self, study: Study, words: list[Placed]) -> list[Suggestion]:
         wordnet = wordnets.of_study(study)
         relations = Relations(study.language, wordnet.load() if wordnet.name else None)
+        readings = target_readings.of(study, {target for target, *_ in words})
         made = []
         for target, slot, word, theirs in words:
-            found = compare(AnalysedWord.in_slot(slot), AnalysedWord(word, theirs), relations)
+            ours = AnalysedWord.in_slot(slot)
+            found = compare(ours, AnalysedWord(word, theirs), relations, readings.get(target))
             made.append(
                 Suggestion(
                     target_id=target,
                     word=word,
                     step=found.step,
-                    evidence=evidence.of_candidate(slot.analysis, theirs, found),
+                    evidence=evidence.of_candidate(theirs, found),
                     lemma=theirs.lemma,
                     category=theirs.category,
                     morphology=theirs.morphology,

@@ -13,6 +13,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from statistics import median_low
 
+from annotation.suggestions import doubts
 from annotation.suggestions.comparing import compare
 from annotation.suggestions.relations import AnalysedWord, Relations
 from annotation.table_1 import PaperStep
@@ -53,6 +54,8 @@ class Label:
     is_hit: bool
     candidate: str
     step: int
+    # Its target has a treebank's analysis.
+    is_given: bool = False
 
 
 def measure(
@@ -102,10 +105,11 @@ def suggest(labels: list[Label], language: str, *, with_thesaurus: bool) -> Iter
     wordnet = standing.load() if standing.name else None
     relations = Relations(language, wordnet, with_thesaurus=with_thesaurus)
     placed = [(label.slot, label.candidate) for label in labels]
-    analyses = analyse(upkeep.pipeline(language), placed)
-    for (slot, candidate), analysis in zip(placed, analyses, strict=True):
-        target = AnalysedWord.in_slot(slot)
-        yield compare(target, AnalysedWord(fold(candidate), analysis), relations).step
+    nlp = upkeep.pipeline(language)
+    readings = doubts.readings_of(nlp, [label.slot for label in labels if not label.is_given])
+    for (slot, word), analysis in zip(placed, analyse(nlp, placed), strict=True):
+        target, candidate = AnalysedWord.in_slot(slot), AnalysedWord(fold(word), analysis)
+        yield compare(target, candidate, relations, readings.get(slot)).step
 
 
 def read(source: str, half: str, treebanks: Path, *, as_plain_text: bool) -> list[Label]:
@@ -126,8 +130,9 @@ def read(source: str, half: str, treebanks: Path, *, as_plain_text: bool) -> lis
 
     labels = []
     for row in rows:
-        slot = _slot(*sentences[row["sentence"]], int(row["start"]), int(row["end"]))
-        labels.append(_label(row, slot))
+        text, words = sentences[row["sentence"]]
+        slot = _slot(text, words, int(row["start"]), int(row["end"]))
+        labels.append(replace(_label(row, slot), is_given=words[0].is_given))
     return labels
 
 

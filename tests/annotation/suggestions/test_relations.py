@@ -74,7 +74,7 @@ def word(written):
 
 
 def suggested(relations, target, candidate):
-    return compare(word(target), word(candidate), relations).step
+    return compare(word(target), word(candidate), relations, readings={}).step
 
 
 @pytest.mark.parametrize(

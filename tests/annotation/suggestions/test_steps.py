@@ -96,14 +96,11 @@ def test_a_name_has_number_but_no_gender():
 
 def test_evidence_is_a_few_words():
     spinte = WordAnalysis("spinta", "NOUN", "Gender=Fem|Number=Plur")
-    assert of_candidate(LAVORO, spinte, Comparison(5, "synonym")) == "NOUN|Fem Plur|synonym"
-    doubting = of_candidate(LAVORO, spinte, Comparison(5, "synonym", doubts_the_target=True))
-    assert in_words(doubting) == "noun, fem pl · synonym · if the target has this category"
+    assert of_candidate(spinte, Comparison(5, "synonym")) == "NOUN|Fem Plur|synonym"
+    doubting = of_candidate(spinte, Comparison(5, "synonym", doubts_the_target=True))
+    assert in_words(doubting) == "noun, fem pl · synonym · on another reading of the target"
     assert in_words("NOUN|Fem Plur|synonym") == "noun, fem pl · synonym"
-    assert (
-        in_words(of_candidate(LAVORO, WordAnalysis("sempre", "ADV", ""), Comparison(1, "")))
-        == "adverb"
-    )
+    assert in_words(of_candidate(WordAnalysis("sempre", "ADV", ""), Comparison(1, ""))) == "adverb"
 
 
 analyses = st.builds(

@@ -1,14 +1,19 @@
+from dataclasses import replace
+
 import pytest
 from django.db import transaction
 
 from annotation.models import Plan, Suggestion
-from annotation.suggestions import thesaurus, work
+from annotation.suggestions import evidence, target_readings, thesaurus, work
+from corpora.imports import commit
 from corpora.models import Target
 from corpora.signals import analyses_changed
+from corpora.words import dump_words, load_words
 from semantics import upkeep
 from semantics.science.analysis import TargetSlot, WordAnalysis
 from studies import jobs
-from tests.corpora.factories import ready_set
+from tests import factories
+from tests.corpora.factories import as_csv, ready_set
 from tests.predictions.factories import run
 from tests.semantics.factories import SYNSETS, add_wordnets
 
@@ -66,6 +71,41 @@ def test_a_clipped_form_is_suggested_as_identical(study):
     run(sentences, ["cuore", "cuori"])
     assert steps() == {"cuore": 9, "cuori": 8}
     assert Suggestion.objects.get(word="cuore").evidence == "NOUN|Masc Sing|other_spelling"
+
+
+def test_the_taggers_doubts_count_unless_a_person_gave_the_analysis(db):
+    study = factories.study("en")
+    file = b"sentence\nIn front the sun [climbs] slow.\n"
+    sentences = commit.import_file(study, "Verse", "verse.csv", file, brackets="only")
+    jobs.drain()
+    sentences.refresh_from_db()
+    target = sentences.targets.get()
+    assert target.category == "NOUN"
+    run(sentences, ["is", "beams", "the"])
+    assert steps() == {"is": 3, "beams": 3, "the": 1}
+    assert evidence.in_words(Suggestion.objects.get(word="is").evidence).endswith("of the target")
+
+    stored = target.sentence.analysis
+    stored.words = dump_words(replace(word, is_given=True) for word in load_words(stored.words))
+    stored.save()
+    with transaction.atomic():
+        analyses_changed.send(Target, target_ids=[target.pk])
+    assert steps() == {"is": 1, "beams": 3, "the": 1}
+
+
+def test_a_word_has_the_same_doubts_in_both_orders(db):
+    study = factories.study("en")
+    rows = [
+        ["non_canonical", "canonical"],
+        ["Slow the sun [climbs] in front.", "In front the sun [climbs] slow."],
+        ["In front the sun [climbs] slow.", "The sun slowly [climbs] the sky in front."],
+    ]
+    commit.import_file(study, "Verse", "verse.csv", as_csv(rows), brackets="only")
+    jobs.drain()
+    targets = list(Target.objects.order_by("sentence__item__position").values_list("pk", flat=True))
+    # Each alone, as different jobs would ask.
+    first, twin, second, its_twin = (target_readings.of(study, {pk})[pk] for pk in targets)
+    assert first == twin != second == its_twin
 
 
 def test_a_second_run_adds_only_its_new_words(sentences):
