@@ -3,10 +3,11 @@
 from collections.abc import Iterable
 from datetime import datetime
 
-from django.db.models import Count, Max, Min, Q
+from django.db.models import Count, Max, Min, Q, QuerySet
 from django.utils import timezone
 
 from annotation.models import Judgement, Plan, Suggestion
+from annotation.suggestions.evidence import DOUBTFUL_TARGET
 from annotation.suggestions.work import thesauri_used
 from corpora import choices, frequency
 from corpora.desk import origins
@@ -50,6 +51,7 @@ def read(study: Study, runs: list[Run]) -> Facts:
         model=_model(study, runs),
         wordnets=wordnets_used,
         thesauri=thesauri_used(study),
+        second_readings=_suggestions(sets).filter(evidence__endswith=DOUBTFUL_TARGET).count(),
         wordnet_problem=_wordnet_problem(study, wordnets_used),
         suggesting=_history(provenance.records(study.pk, WorkStep.SUGGESTION), suggestions),
         judged_between=_judged_between(sets),
@@ -109,9 +111,12 @@ def _model(study: Study, runs: list[Run]) -> ModelFacts:
     )
 
 
+def _suggestions(sets: list[SentenceSet]) -> QuerySet[Suggestion]:
+    return Suggestion.objects.filter(target__sentence_set__in=sets, target__retired_at=None)
+
+
 def _wordnets_used(sets: list[SentenceSet]) -> dict[str, int]:
-    suggestions = Suggestion.objects.filter(target__sentence_set__in=sets, target__retired_at=None)
-    return dict(sorted(suggestions.values_list("wordnet").annotate(Count("pk"))))
+    return dict(sorted(_suggestions(sets).values_list("wordnet").annotate(Count("pk"))))
 
 
 def _wordnet_problem(study: Study, used: dict[str, int]) -> str:

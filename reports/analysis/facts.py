@@ -101,6 +101,8 @@ class Facts:
     wordnets: dict[str, int]
     # The versions of the model-written thesaurus that helped too.
     thesauri: list[str]
+    # How many suggestions rest on another reading of their target than its analysis.
+    second_readings: int
     # A sentence on what suggestions could not recognise, if anything.
     wordnet_problem: str
     suggesting: History

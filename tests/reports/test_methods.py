@@ -68,6 +68,15 @@ def test_it_names_the_wordnet_that_was_used_and_no_error(db, monkeypatch):
     assert "no wordnet" in warning and "Errno" not in text + warning
 
 
+def test_it_counts_the_suggestions_that_doubt_their_targets(db):
+    made, _ = synthetic_run(20)
+    assert "second reading" not in methods.as_text(report(made, source=ScoreSource.SUGGESTIONS))
+    doubting = Suggestion.objects.filter(pk=Suggestion.objects.first().pk)
+    doubting.update(evidence="NOUN|||doubtful_target")
+    text = methods.as_text(report(made, source=ScoreSource.SUGGESTIONS))
+    assert "For 1 candidate word, the step rests on a second reading" in text
+
+
 def test_it_describes_only_what_this_report_has(db):
     made, _ = synthetic_run()
     made.revision = "abc123"

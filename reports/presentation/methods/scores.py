@@ -52,6 +52,11 @@ def suggestions(report: Report, cite: Citations) -> Iterator[str]:
         "To suggest a step automatically, each candidate was analysed in its target's place, and "
         "compared with the target by lemma, category and morphology."
     )
+    if facts.second_readings:
+        yield (
+            f"For {plural(facts.second_readings, 'candidate word')}, the step rests on a second "
+            "reading of the target, which the tagger or the thesaurus made likely."
+        )
     for wordnet, count in facts.wordnets.items():
         words = plural(count, "candidate word")
         if not wordnet:
