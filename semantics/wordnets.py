@@ -26,7 +26,7 @@ UPLOADS = "wordnet-uploads"
 LARGEST_UPLOAD = 200 * 10**6
 BY_FILE = "The site's owner can add one from a WN-LMF file, under Site › Wordnets."
 NO_RELATED_WORDS = "related words are not recognised"
-THESAURUS_ALONE = "related words come from Lacuna's thesaurus alone"
+THESAURUS_ALONE = "suggestions take related words from Lacuna's thesaurus alone"
 
 
 @dataclass(frozen=True)

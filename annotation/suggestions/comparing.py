@@ -26,7 +26,7 @@ def compare(
     found = _as_analysed(target, candidate, relations)
     if readings is None or found.step == PaperStep.IDENTICAL:
         return found
-    reading = doubts.like(candidate.analysis, readings)
+    reading = doubts.reading_like(candidate.analysis, readings)
     if reading and _likeness(reading, candidate) > _likeness(target.analysis, candidate):
         read_again = _as_analysed(replace(target, analysis=reading), candidate, relations)
         return replace(read_again, doubts_the_target=True)

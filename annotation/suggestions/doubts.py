@@ -20,11 +20,14 @@ Readings = dict[WordAnalysis, float]
 LIKELY_ENOUGH = 0.15
 
 
+def can_be_had(language: str) -> bool:
+    """Only a language's own rules weigh a word's readings."""
+    return tagger.grammar_of(language) is not tagger.NO_RULES
+
+
 def readings_of(nlp: "Language", slots: Collection[TargetSlot]) -> dict[TargetSlot, Readings]:
-    """Of those whose analysis is the tagger's, in a language with rules of its own."""
+    """Of those whose analysis is the tagger's."""
     grammar = tagger.grammar_of(str(nlp.lang))
-    if grammar is tagger.NO_RULES:
-        return {}
     by_text: dict[str, dict[int, TargetSlot]] = defaultdict(dict)
     for slot in slots:
         by_text[slot.text][slot.start] = slot
@@ -42,7 +45,7 @@ def _is_the_taggers(analysis: WordAnalysis, token: TaggedToken) -> bool:
 
 
 def _readings(grammar: Grammar, token: TaggedToken) -> Readings:
-    likelihoods = grammar.likelihoods(token, tagger.first_reading(token))
+    likelihoods = grammar.weigh(token, tagger.first_reading(token))
     total = sum(likelihoods.values())
     return {
         WordAnalysis(fold(lemma), category, morphology): likelihood / total
@@ -51,7 +54,7 @@ def _readings(grammar: Grammar, token: TaggedToken) -> Readings:
     }
 
 
-def like(candidate: WordAnalysis, readings: Readings) -> WordAnalysis | None:
+def reading_like(candidate: WordAnalysis, readings: Readings) -> WordAnalysis | None:
     """A reading with the candidate's category and morphology, or else its category, if likely."""
     of_its_category = [each for each in readings if each.category_name == candidate.category_name]
     agreeing = [each for each in of_its_category if each.agrees_with(candidate)]

@@ -16,6 +16,8 @@ def of(study: Study, target_ids: Collection[int]) -> dict[int, doubts.Readings]:
 
     Otherwise they would raise the scores of the order that the tagger finds harder.
     """
+    if not doubts.can_be_had(study.language):
+        return {}
     words = _same_words(target_ids)
     slots = upkeep.slots([target.pk for word in words for target in word])
     nlp = upkeep.pipeline(study.language, study.pipeline)

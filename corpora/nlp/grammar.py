@@ -36,7 +36,7 @@ class Grammar:
         """A better analysis than the tagger's, where the form rules that one out."""
         return tagged
 
-    def likelihoods(self, token: TaggedToken, tagged: Analysis) -> dict[Analysis, float]:
+    def weigh(self, token: TaggedToken, tagged: Analysis) -> dict[Analysis, float]:
         """Its possible readings in proportion to their chances, or none if those are unknown."""
         return {}
 

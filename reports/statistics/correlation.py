@@ -77,6 +77,7 @@ class Scatter:
         """A sum over couples of points, from each point's share in its cell and in its group."""
         in_cell, in_group = self.clusters.group_sums(in_cell), self.clusters.group_sums(in_group)
         whole = in_cell.sum(axis=1, keepdims=True)
+        # Leaving a group out removes its couples from both ends, and so its inner ones twice.
         return np.hstack([whole, whole - 2 * in_cell + in_group])
 
     @cached_property

@@ -36,7 +36,7 @@ class English(Grammar):
             lemma = token.written.lower_
         return lemma, category, morphology
 
-    def likelihoods(self, token: TaggedToken, tagged: Analysis) -> dict[Analysis, float]:
+    def weigh(self, token: TaggedToken, tagged: Analysis) -> dict[Analysis, float]:
         is_a_stand_in = token.written.lower_ in old_forms.STAND_INS
         return {} if is_a_stand_in else readings.weigh(token, tagged)
 

@@ -25,13 +25,13 @@ class Italian(Grammar):
             lemma = old_forms.modern_spelling(token.written.lower_)
         return lemma, category, morphology
 
-    def likelihoods(self, token: TaggedToken, tagged: Analysis) -> dict[Analysis, float]:
+    def weigh(self, token: TaggedToken, tagged: Analysis) -> dict[Analysis, float]:
         is_a_stand_in = token.written.lower_ in old_texts.KEEP_THEIR_LEMMAS
         return {} if is_a_stand_in else readings.weigh(token, tagged)
 
     def in_place_of(self, target: Analysis, token: TaggedToken, mended: Analysis) -> Analysis:
-        if at_school := school_grammar.in_place_of(target, token.shown.lower_, mended):
-            return at_school
+        if refiled := school_grammar.in_place_of(target, token.shown.lower_, mended):
+            return refiled
         if token.written.lower_ in old_texts.KEEP_THEIR_LEMMAS:
             return mended
         return readings.in_place_of(target, token, mended)

@@ -22,7 +22,8 @@ FUSED = old_forms.table("nol=non sen=si ten=ti") | word_lists.pairs("verbs_with_
 # A stand-in's lemma is not theirs.
 KEEP_THEIR_LEMMAS = frozenset([*STAND_INS, "sì", "ond'"])
 # These are also nouns, which an article shows: “lo sol”, “le dee”.
-UNLESS_NOUNS = old_forms.table("sol=solo fin=fin fora=sarebbe dee=deve ond'=dove")
+UNLESS_NOUNS = old_forms.table("sol=solo fora=sarebbe dee=deve ond'=dove")
+# What these are short for after an article.
 NOUNS = old_forms.table("fin=fine sol=sole ond'=onde")
 ARTICLES = old_forms.word_set("""
     'l il lo la l' i gli le un del dello dell' delle al allo all' alle dal dallo dall' dalle
@@ -31,8 +32,10 @@ ARTICLES = old_forms.word_set("""
 PLURAL_ARTICLES = old_forms.word_set(
     "i li dei de' ai a' dai da' nei ne' coi co' miei tuoi suoi nostri vostri"
 )
+IRREGULAR_PLURALS = old_forms.table("piè=piedi")
 # Old texts write “de la” for “della”.
 BEFORE_AN_ARTICLE = old_forms.table("de=di ne=in")
+# Before these, “s'” is “se” and not “si”.
 SUBJECTS = old_forms.word_set("io i' ei el elli ella elle egli")
 FIRST_PERSON = "Mood=Ind|Number=Sing|Person=1"
 
@@ -64,10 +67,10 @@ def _join_apostrophe(apostrophe: "Token", forms: list[str]) -> None:
 
 def _clipped_plural(previous: str, word: str) -> str | None:
     """After a plural article, “fior” is “fiori”."""
-    if previous in PLURAL_ARTICLES and word == "piè":
-        return "piedi"
-    if previous not in PLURAL_ARTICLES or not old_forms.CLIPPED.fullmatch(word):
+    if previous not in PLURAL_ARTICLES:
         return None
+    if not old_forms.CLIPPED.fullmatch(word):
+        return IRREGULAR_PLURALS.get(word)
     is_clipped = old_forms.modern_spelling(word) != word
     return word + "i" if is_clipped and conjugation.is_listed(word + "i") else None
 
@@ -76,8 +79,10 @@ def _in_context(previous: str, word: str, following: str) -> str | None:
     """The modern form of a word that is old in some places only."""
     if word in BEFORE_AN_ARTICLE and following in ("lo", "la", "le", "li", "l'"):
         return BEFORE_AN_ARTICLE[word]
+    if word in NOUNS and previous in ARTICLES:
+        return NOUNS[word]
     if word in UNLESS_NOUNS:
-        return NOUNS.get(word, word) if previous in ARTICLES else UNLESS_NOUNS[word]
+        return word if previous in ARTICLES else UNLESS_NOUNS[word]
     if word == "onde" and not previous[:1].isalpha():
         return "dove"
     # The “sì” that means yes stands alone.
